@@ -1,0 +1,98 @@
+// What one agent's adapter provides. Adding an agent is one file that implements this, and a line in index.ts.
+import type { Event, Reply } from '../session/events.ts';
+import type { Finding, FolderReader } from '../trust/finding.ts';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface Adapter {
+  /** Its name in reviews and settings. */
+  name: string;
+  title: string;
+  /** The names of its program, and its npm packages, by which it is recognised. */
+  programs: string[];
+  packages: string[];
+  /** What the docs' support table and `tori doctor` say. */
+  support: Support;
+  /** Where its hooks and permission settings live, relative to any folder. A name that ends in `/` is a folder. */
+  guardFiles: string[];
+  /** The folder that holds its login and settings: what a project's list of accounts names. */
+  account(env: Environment): string;
+  /** What a folder would make this agent run. */
+  scan(folder: FolderReader): Finding[];
+  /** Whether these arguments start no conversation (`--version`, `login`), so that no hello will come. */
+  isErrand(args: string[]): boolean;
+  /** Prepares one run. It throws a `ToriError` that says why when the run could not be gated or kept restricted. */
+  launch(host: Host): Launch | Promise<Launch>;
+}
+
+export interface Support {
+  /** The version that the tests drive. */
+  tested: string;
+  /** How the hooks get in. */
+  hooks: string;
+  /** Who shows a question. */
+  asks: string;
+  /** The modes in which an ordinary ask is left to the agent. */
+  ownChecks: string;
+  /** What happens in an untrusted folder. */
+  untrusted: string;
+  /** What tori cannot gate or see, one sentence each. */
+  limits: string[];
+}
+
+/** What a running `tori wrap` offers to its adapter. */
+export interface Host {
+  /** The command line up to and including the agent's name: `['claude']`, or `['npx', '-y', '@openai/codex']`. */
+  program: string[];
+  /** The agent's own arguments, as the person gave them. */
+  args: string[];
+  env: Environment;
+  cwd: string;
+  /** The top of the working tree. */
+  project: string;
+  trusted: boolean;
+  attended: boolean;
+  folder: FolderReader;
+  /** A private folder for this run, removed when it ends. */
+  runFolder: string;
+  /** The file from which a hook learns how to reach this run: see docs/architecture.md. */
+  relayFile: string;
+  /** The command that relays a hook's stdin to `Launch.onHook` and prints the answer. On any failure it exits 2. */
+  relay(hook: string): [file: string, ...args: string[]];
+  /** Events are handled in the order in which they are sent. A call's reply may wait for the person. */
+  send(event: Event): Promise<Reply>;
+  /** Ends the agent because it is not gated, and tells the person why. */
+  stop(reason: string): void;
+}
+
+export interface Launch {
+  /** The whole command line, where it is not `host.program` followed by `args`. */
+  command?: string[];
+  args: string[];
+  /** Changes to the environment. Undefined removes a variable. */
+  env?: Environment;
+  /** What the person is told at the start about this run. */
+  notices?: string[];
+  /** The agent runs one prompt and shows no dialogs, as with `-p`. */
+  headless?: boolean;
+  /**
+   * Asked often until the hello comes: true once the agent has got so far that its hooks should have spoken.
+   * The session then stops it. An agent that exits without a hello is reported in any case.
+   */
+  helloOverdue?(progress: Progress): boolean;
+  /** Turns a hook's payload into events, and their replies into the text that the agent reads. A throw blocks the call. */
+  onHook(hook: string, payload: unknown): Promise<string>;
+  onStart?(pid: number): void;
+  /** The person pressed Enter. */
+  onSubmit?(): void;
+  /** The agent has exited. Events sent from here are still recorded. */
+  close?(): void | Promise<void>;
+}
+
+export interface Progress {
+  pid: number;
+  /** Milliseconds since the agent started, and since the person first and last pressed Enter. */
+  sinceStart: number;
+  sinceFirstSubmit?: number;
+  sinceLastSubmit?: number;
+}

@@ -1,0 +1,50 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { codeOf, messageOf, ToriError } from '../errors.ts';
+import { COMMANDS, loadCommand } from './commands.ts';
+import { warn } from './output.ts';
+
+const EXAMPLES = `
+Examples:
+  tori demo                 see it work
+  tori trust                let this folder run its own code
+  tori wrap --auto claude   ask only about what cannot be undone
+  tori review               see what the agent did
+`;
+
+/** Runs one command line. Only the subcommand that it names is loaded. */
+export async function main(args: string[]): Promise<void> {
+  process.stdout.on('error', (error) => {
+    if (codeOf(error) !== 'EPIPE') throw error;
+    process.exit();
+  });
+  const program = await buildProgram(args.filter((arg) => !arg.startsWith('-')).slice(0, args[0] === 'help' ? 2 : 1));
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = report(error, program.opts().debug === true);
+  }
+}
+
+/** The command-line parser, with the named subcommands loaded in full and the rest known by name alone. */
+export async function buildProgram(loaded: string[]): Promise<Command> {
+  const program = new Command('tori')
+    .description('A guard that sits under any terminal coding agent.')
+    .version(manifest.version)
+    .option('--debug', 'show a stack trace with an error')
+    .addHelpText('before', EXAMPLES.trimStart())
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+  for (const [name, summary] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (loaded.includes(name)) (await loadCommand(name)).define(command);
+  }
+  return program;
+}
+
+function report(error: unknown, debug: boolean): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  warn(debug && error instanceof Error ? String(error.stack) : messageOf(error));
+  return error instanceof ToriError ? error.exitCode : 1;
+}

@@ -1,0 +1,44 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
+
+/** A file in tori's settings folder, or the folder itself. */
+export function configPath(...parts: string[]): string {
+  return path.join(xdg('XDG_CONFIG_HOME', '.config'), 'tori', ...parts);
+}
+
+/** A file in tori's state folder (journals, snapshots, the audit log), or the folder itself. */
+export function statePath(...parts: string[]): string {
+  return path.join(xdg('XDG_STATE_HOME', '.local/state'), 'tori', ...parts);
+}
+
+/** Whether `file` is `folder` or lies under it, comparing whole segments of two absolute, normalised paths. */
+export function isWithin(file: string, folder: string): boolean {
+  return file.startsWith(folder) && (file.length === folder.length || file[folder.length] === '/' || folder === '/');
+}
+
+/** Follows links as far as the path exists, and keeps the rest as written. */
+export function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
+}
+
+/** Relative to the project when inside it, else absolute. */
+export function projectRelative(file: string, root: string): string {
+  return isWithin(file, root) ? path.relative(root, file) || '.' : file;
+}
+
+/** The path with `~` for the home folder, for messages. */
+export function tildify(file: string): string {
+  const home = homedir();
+  return home !== '/' && isWithin(file, home) ? `~${file.slice(home.length)}` : file;
+}
+
+function xdg(variable: string, fallback: string): string {
+  const value = process.env[variable];
+  return value && path.isAbsolute(value) ? value : path.join(homedir(), fallback);
+}

@@ -1,0 +1,125 @@
+// The journal's format: one JSON record a line. It holds facts, never marks, file contents, output or secret values.
+// Paths are absolute. `at` is milliseconds since 1970. Readers skip types and fields that they do not know.
+import type { CallClass, ExitLink } from '../shell/facts.ts';
+import type { FileUse, Status, Tool } from './events.ts';
+
+export const JOURNAL_VERSION = 1;
+
+export type Decision = 'allow' | 'ask' | 'deny';
+
+/** Always the first line. */
+export interface SessionRecord {
+  type: 'session';
+  at: number;
+  version: number;
+  id: string;
+  agent: string;
+  /** The top of the working tree. */
+  project: string;
+  /** What all worktrees of the project share: `Project.id`. */
+  projectId: string;
+  /** `Project.main`, under which the project's settings are kept. */
+  projectMain: string;
+}
+
+/** The agent started, or resumed this session. */
+export interface RunRecord {
+  type: 'run';
+  at: number;
+  trusted: boolean;
+  unattended: boolean;
+  auto: boolean;
+  /** What tori said that it cannot see in this run. */
+  limits: string[];
+}
+
+export interface TurnRecord {
+  type: 'turn';
+  at: number;
+  prompt: string;
+  /** Files attached to the prompt, which the model has thereby read. */
+  mentions?: string[];
+  snapshot?: string;
+}
+
+export interface FileFact extends FileUse {
+  /** Whether a file was there before the call. */
+  existed: boolean;
+  /** Whether the repository ignores it. Recorded for changes only. */
+  ignored?: boolean;
+}
+
+export interface StepFact {
+  words: string[];
+  /** Left out when it is the project's top folder; null when it cannot be known. */
+  cwd?: string | null;
+  exit: ExitLink;
+}
+
+export interface CallRecord {
+  type: 'call';
+  at: number;
+  id: string;
+  tool: Tool;
+  name: string;
+  summary: string;
+  class: CallClass;
+  decision: Decision;
+  reason: string;
+  /** The call was denied only because it would have asked and nobody was there. */
+  declined?: boolean;
+  subagent?: string;
+  hazards?: string[];
+  files?: FileFact[];
+  /** Files that a command's words named, and that existed at the time. */
+  named?: string[];
+  /** The commands of a line, kept when one of them might be a check. */
+  steps?: StepFact[];
+  /** The tree just before the call. */
+  snapshot?: string;
+}
+
+export interface ResultRecord {
+  type: 'result';
+  at: number;
+  id: string;
+  status: Status;
+  exit?: number;
+  ms?: number;
+  /** Existing files from which a search printed a match. */
+  matched?: string[];
+  /** Secret files of which a value was in the output. */
+  shown?: string[];
+  /** Secret files that the kernel saw opened while the call ran. */
+  opened?: string[];
+  /** The exit of each of the call's `steps`, by index, where tori saw it. */
+  exits?: (number | null)[];
+}
+
+/** What changed in the tree while a call ran. Without `id`, the whole turn was the window, which is weaker evidence. */
+export interface ChangeRecord {
+  type: 'change';
+  at: number;
+  id?: string;
+  /** The snapshots on either side. */
+  before: string;
+  after: string;
+  files: { path: string; change: 'added' | 'modified' | 'deleted'; ignored?: boolean }[];
+}
+
+export type JournalRecord =
+  | SessionRecord
+  | RunRecord
+  | TurnRecord
+  | CallRecord
+  | ResultRecord
+  | ChangeRecord
+  | { type: 'turn-end'; at: number; interrupted?: boolean }
+  /** The call `id` brought outside text to the model. */
+  | { type: 'taint'; at: number; id: string; source: string }
+  | { type: 'untaint'; at: number }
+  /** The agent's context was cleared, so it has seen no file. */
+  | { type: 'cleared'; at: number }
+  /** Something that the person should know about what was recorded. */
+  | { type: 'note'; at: number; text: string }
+  | { type: 'exit'; at: number; code: number };

@@ -1,0 +1,2 @@
+// Stands in for react-devtools-core, which Ink imports but uses only in development.
+export default {};
