@@ -1,0 +1,32 @@
+#!/bin/bash -p
+# relay.sh RELAY_FILE HOOK
+# Sends stdin to the running tori and prints its answer. Any failure exits 2, which blocks the agent's call.
+# It runs twice for every tool call, so the usual path starts no other program. The protocol is in docs/architecture.md.
+
+fail() {
+  echo "tori is not answering, so this call did not run. Stop, and tell the person to start again with tori wrap." >&2
+  exit 2
+}
+trap fail HUP INT PIPE TERM
+LC_ALL=C
+
+{ read -r port greeting proof patience <"$1" && exec 3<>"/dev/tcp/127.0.0.1/$port"; } 2>/dev/null || fail
+echo "$greeting $2" >&3
+
+# Bash reads a byte at a time: cheaper than starting cat for a short payload, and far dearer for a long one.
+IFS= read -r -d '' -n 3000 start
+long=$?
+
+# Someone else may hold the port of a tori that died, so nothing is sent until tori has proved itself.
+{ read -r -t "$patience" heard <&3 && [ "$heard" = "$proof" ]; } || fail
+if [ "$long" = 0 ]; then
+  { printf %s "$start" && command -p cat && printf '\0'; } >&3 || fail
+else
+  printf '%s\0' "$start" >&3 || fail
+fi
+
+read -r -d '' -t "$patience" answer <&3 || fail
+case $answer in
+  +*) printf %s "${answer#+}" || exit 2 ;;
+  *) printf '%s\n' "${answer#-}" >&2; exit 2 ;;
+esac
