@@ -20,6 +20,8 @@ export interface SessionRecord {
   projectId: string;
   /** `Project.main`, under which the project's settings are kept. */
   projectMain: string;
+  /** The agent's own transcript that it was made from. tori gated none of the calls that came from there. */
+  imported?: string;
 }
 
 /** The agent started, or resumed this session. */
@@ -51,8 +53,14 @@ export interface FileFact extends FileUse {
 
 export interface StepFact {
   words: string[];
+  /** The words of the wrappers around it, outermost first. */
+  wrappers?: string[][];
   /** Left out when it is the project's top folder; null when it cannot be known. */
   cwd?: string | null;
+  /** It runs in another repository that lies inside the project. */
+  nested?: boolean;
+  /** It may change files. */
+  writes?: boolean;
   exit: ExitLink;
 }
 
@@ -73,7 +81,11 @@ export interface CallRecord {
   files?: FileFact[];
   /** Files that a command's words named, and that existed at the time. */
   named?: string[];
-  /** The commands of a line, kept when one of them might be a check. */
+  /** Files that a command would move, so that one that was seen stays seen. */
+  moves?: { from: string; to: string }[];
+  /** Where the paths in `files` and `named` really lead, for those with a link in them. */
+  links?: Record<string, string>;
+  /** The commands of a line. Today's list decides which of them are checks. */
   steps?: StepFact[];
   /** The tree just before the call. */
   snapshot?: string;
@@ -88,12 +100,25 @@ export interface ResultRecord {
   ms?: number;
   /** Existing files from which a search printed a match. */
   matched?: string[];
+  /** Files that the command's words named, and that existed only once it had run. */
+  named?: string[];
   /** Secret files of which a value was in the output. */
   shown?: string[];
   /** Secret files that the kernel saw opened while the call ran. */
   opened?: string[];
   /** The exit of each of the call's `steps`, by index, where tori saw it. */
   exits?: (number | null)[];
+}
+
+/** What an agent without hooks did with files in its own process. The whole turn is the window. */
+export interface AccessRecord {
+  type: 'access';
+  at: number;
+  /** Files that it read, leaving out an edit's own read. It has seen them. */
+  read?: string[];
+  /** Secret files that the kernel saw opened, and those of which a value was on its screen. */
+  opened?: string[];
+  shown?: string[];
 }
 
 /** What changed in the tree while a call ran. Without `id`, the whole turn was the window, which is weaker evidence. */
@@ -114,6 +139,7 @@ export type JournalRecord =
   | CallRecord
   | ResultRecord
   | ChangeRecord
+  | AccessRecord
   | { type: 'turn-end'; at: number; interrupted?: boolean }
   /** The call `id` brought outside text to the model. */
   | { type: 'taint'; at: number; id: string; source: string }
