@@ -1,0 +1,68 @@
+import { isUtf8 } from 'node:buffer';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { realPath } from '../paths.ts';
+import { readRegular, stampOf } from '../trust/files.ts';
+import { parseConfig, type Setting } from './config-syntax.ts';
+import { commonDirOf } from './layout.ts';
+
+const MOST_FILES = 100;
+
+export interface OwnSetting extends Setting {
+  file: string;
+}
+
+/** Everything that a repository's own config could say, on any branch. */
+export interface OwnConfig {
+  settings: OwnSetting[];
+  /** Files whose settings are not known, and why. */
+  unread: { file: string; problem: string }[];
+  /** Every file that was looked for, with its stamp from before it was read. */
+  stamps: Map<string, string>;
+}
+
+/** Reads a git directory's config, following every include whatever its condition. */
+export function readOwnConfig(gitDir: string, mayRead: (realFile: string) => boolean = () => true): OwnConfig {
+  const config: OwnConfig = { settings: [], unread: [], stamps: new Map() };
+  const read = (file: string): void => {
+    if (config.stamps.has(file)) return;
+    const stamp = stampOf(file);
+    config.stamps.set(file, stamp);
+    if (!stamp) return;
+    const refuse = (problem: string): void => void config.unread.push({ file, problem });
+    if (config.stamps.size > MOST_FILES) return refuse(`is one of over ${MOST_FILES} included files`);
+    if (!mayRead(realPath(file))) return refuse('lies outside the folder');
+    const { bytes = Buffer.alloc(0), problem } = readRegular(file, 1);
+    if (problem) return refuse(problem);
+    const settings = bytes.includes(0) ? undefined : parseConfig(bytes.toString());
+    if (!settings) return refuse('is not valid git config');
+    // A name or a path that is not UTF-8 could be neither overridden nor followed. A person's name may be anything.
+    const garbled = ({ key, value }: Setting): boolean =>
+      !key.startsWith('user.') && `${key}${value}`.includes('\ufffd');
+    if (!isUtf8(bytes) && settings.some(garbled)) return refuse('is not UTF-8');
+    for (const { key, value } of settings) {
+      config.settings.push({ key, value, file });
+      if (!value || !/^include(if\..*)?\.path$/s.test(key)) continue;
+      if (/^(~[^/]|%\(prefix\)|:\(|\/(proc|dev)\/)/.test(value)) refuse(`includes ${value}, which only git can locate`);
+      else read(included(value, file));
+    }
+  };
+  read(path.join(commonDirOf(gitDir), 'config'));
+  read(path.join(gitDir, 'config.worktree'));
+  return config;
+}
+
+export function lastValue(settings: Setting[], key: string): string | undefined {
+  return settings.findLast((setting) => setting.key === key)?.value;
+}
+
+export function expandHome(file: string): string {
+  return file.replace(/^~(?=\/|$)/, homedir);
+}
+
+/** The last name is kept as written, since an include in a linked file is relative to the link. */
+function included(value: string, from: string): string {
+  const written = expandHome(value);
+  const file = path.isAbsolute(written) ? written : `${path.dirname(from)}/${written}`;
+  return path.join(realPath(path.dirname(file)), path.basename(file));
+}

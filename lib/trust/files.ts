@@ -1,0 +1,55 @@
+// Looking at files that a stranger made: nothing here throws, blocks on a FIFO or reads without limit.
+import fs from 'node:fs';
+import { codeOf } from '../errors.ts';
+
+const MEGABYTE = 1024 * 1024;
+
+/** A file's bytes, or what is wrong with it. Neither, when nothing is there. */
+export interface Contents {
+  bytes?: Buffer;
+  problem?: string;
+}
+
+export function readRegular(file: string, megabytes: number = 4): Contents {
+  let descriptor: number | undefined;
+  try {
+    // Opening a device can act on it, so the kind is checked both before and after.
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    if (!stats) return {};
+    if (stats.isFile()) descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+    if (descriptor === undefined || !fs.fstatSync(descriptor).isFile()) return { problem: 'is not a regular file' };
+    if (stats.size > megabytes * MEGABYTE) return { problem: `is larger than ${megabytes} MB` };
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return { bytes: bytes.subarray(0, fs.readSync(descriptor, bytes)) };
+  } catch (error) {
+    return codeOf(error) === 'ENOTDIR' ? {} : { problem: `cannot be read (${codeOf(error)})` };
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
+
+export function textOf(file: string): string | undefined {
+  return readRegular(file).bytes?.toString();
+}
+
+export function statOf(file: string, { follow = true } = {}): fs.BigIntStats | undefined {
+  try {
+    return (follow ? fs.statSync : fs.lstatSync)(file, { bigint: true, throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return fs.readdirSync(folder);
+  } catch {
+    return [];
+  }
+}
+
+/** Text that changes whenever the file does. The change time is in it because, unlike the others, no archive can set it. */
+export function stampOf(file: string): string {
+  const stats = statOf(file);
+  return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : '';
+}
