@@ -1,0 +1,93 @@
+import { projectRelative, tildify } from '../paths.ts';
+import type { Hazard } from '../shell/facts.ts';
+import { replaceEncoded } from './encodings.ts';
+import { entriesInEnvironment } from './extract.ts';
+import { mayHoldToken } from './files.ts';
+import { belongsTo, hostOf, isLoopback, isOnlyLogin } from './owners.ts';
+import { REDACTED, redactShapes } from './shapes.ts';
+import { Vault } from './vault.ts';
+
+export interface Secrets {
+  /** The text without known values, plain or encoded, and without anything shaped like a credential. */
+  redact(text: string): string;
+  /** The same for a command's words, where a flag and its value are two words. */
+  redactWords(words: string[]): string[];
+  /** The secret files of which a value is in the text. */
+  shownIn(output: string): string[];
+  /** The hazard, when the text holds a value and goes to one of these URLs, hosts or described places. */
+  leakIn(text: string, destinations: string[]): Hazard | undefined;
+  /** Offers a path that was named or changed. One that is no secret file costs no system call. */
+  learn(path: string): void;
+  /** Whether the path is secret by its contents alone, as an `.npmrc` with a token is. */
+  holdsToken(path: string): boolean;
+  readonly vault: Vault;
+}
+
+export interface SecretsOptions {
+  root: string;
+  env: Readonly<Record<string, string | undefined>>;
+  /** The person's own patterns, as they are now. */
+  patterns?: () => string[];
+}
+
+/** How long `redact` goes on without looking at the files again. */
+const FRESH_MS = 100;
+
+/** Reads nothing yet: files are read at first use, and the project is searched in short slices. */
+export function openSecrets({ root, env, patterns = () => [] }: SecretsOptions): Secrets {
+  const vault = new Vault(root, patterns);
+  vault.add(entriesInEnvironment(env));
+  let refreshed = -Infinity;
+
+  const refresh = (): void => {
+    vault.refresh();
+    refreshed = performance.now();
+  };
+  const valuesIn = (text: string): string[] => [...new Set(text.match(vault.pattern))];
+
+  const redact = (text: string): string => {
+    if (performance.now() - refreshed > FRESH_MS) refresh();
+    if (vault.values.size === 0) return redactShapes(text);
+    const plain = text.replace(vault.pattern, REDACTED);
+    return redactShapes(replaceEncoded(plain, (run, decoded) => (valuesIn(decoded).length > 0 ? REDACTED : run)));
+  };
+
+  return {
+    vault,
+    redact,
+    redactWords: (words) => (words.length === 0 ? [] : redact(words.join('\0')).split('\0')),
+    learn: (file) => vault.learn([file]),
+    holdsToken(file) {
+      if (!mayHoldToken(file)) return false;
+      vault.learn([file]);
+      return vault.files.has(file);
+    },
+    shownIn(output) {
+      refresh();
+      const holders = valuesIn(output).flatMap((value) => vault.values.get(value) ?? []);
+      return [...new Set(holders.flatMap(({ file }) => file ?? []))];
+    },
+    leakIn(text, destinations) {
+      const hosts = destinations.map(hostOf).filter((host) => !isLoopback(host));
+      if (hosts.length === 0) return undefined;
+      refresh();
+      const isLogin = (value: string): boolean =>
+        isOnlyLogin(text, value) &&
+        hosts.every((host) => vault.values.get(value)?.some(({ name }) => belongsTo(host, name, value)));
+      const leaked = valuesIn(text).filter((value) => !isLogin(value));
+      replaceEncoded(text.replace(vault.pattern, ' '), (run, decoded) => (leaked.push(...valuesIn(decoded)), run));
+      const holder = vault.values.get(leaked[0] ?? '')?.[0];
+      if (!holder) return undefined;
+      const source = holder.file ? tildify(projectRelative(holder.file, root)) : 'the environment';
+      // A host's name can itself carry the value, and has by now lost its letter case.
+      const place = redact((hosts[0] ?? '').replace(new RegExp(vault.pattern, 'gi'), REDACTED));
+      return {
+        id: 'secret-leak',
+        kind: 'outward',
+        severity: 'ask',
+        reason: `This would send a secret (${holder.name}, from ${source}) to ${place}.`,
+        advice: 'Leave the value out, or ask the person to send it.',
+      };
+    },
+  };
+}
