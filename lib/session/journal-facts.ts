@@ -10,11 +10,12 @@ export interface FactSource {
   /** The top of the working tree, with links followed. */
   project: string;
   files: FileView;
-  redact(text: string): string;
+  redactWords(words: string[]): string[];
+  holdsToken(path: string): boolean;
   isIgnored(path: string): boolean;
 }
 
-export type CallFacts = Pick<CallRecord, 'files' | 'named' | 'moves' | 'links' | 'steps'>;
+export type CallFacts = Pick<CallRecord, 'files' | 'named' | 'moves' | 'tokens' | 'links' | 'steps'>;
 export type ResultFacts = Pick<ResultRecord, 'matched' | 'named'>;
 
 const MOST_WORDS = 40;
@@ -24,13 +25,15 @@ const LONGEST_WORD = 200;
 export function callFacts(call: Call, facts: Facts, source: FactSource): CallFacts {
   const steps = stepsOf(call, facts);
   const named = namedFiles(steps, source.files);
-  const links = [...named, ...(call.files ?? []).flatMap((use) => (use.from ? [use.path, use.from] : use.path))]
+  const paths = [...named, ...(call.files ?? []).flatMap((use) => (use.from ? [use.path, use.from] : use.path))];
+  const links = paths
     .map((file): [string, string] => [file, source.files.real(file)])
     .filter(([file, real]) => file !== real);
   return {
     files: unlessEmpty((call.files ?? []).map((use) => fileFact(use, source))),
     named: unlessEmpty(named),
     moves: unlessEmpty(steps.flatMap((step) => step.moves ?? [])),
+    tokens: unlessEmpty(paths.filter((file) => source.holdsToken(file))),
     links: links.length > 0 ? Object.fromEntries(links) : undefined,
     steps: unlessEmpty(steps.map((step) => stepFact(step, source))),
   };
@@ -94,11 +97,8 @@ function mayWrite(step: Step): boolean {
   return step.class !== 'read';
 }
 
-/** Words are redacted together, since `--password` is what marks the next one. */
-function storedWords(words: string[], { redact }: FactSource): string[] {
-  const line = words.join(' ');
-  const redacted = redact(line);
-  return (redacted === line ? words : redacted.split(' '))
+function storedWords(words: string[], source: FactSource): string[] {
+  return source.redactWords(words)
     .slice(0, MOST_WORDS)
     .map((word) => (word.length > LONGEST_WORD || word.includes('\n') ? '…' : word));
 }

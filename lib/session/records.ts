@@ -83,6 +83,8 @@ export interface CallRecord {
   named?: string[];
   /** Files that a command would move, so that one that was seen stays seen. */
   moves?: { from: string; to: string }[];
+  /** Those of `files` and `named` that are secret by what they hold, as an `.npmrc` with a token is. */
+  tokens?: string[];
   /** Where the paths in `files` and `named` really lead, for those with a link in them. */
   links?: Record<string, string>;
   /** The commands of a line. Today's list decides which of them are checks. */
