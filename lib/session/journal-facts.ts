@@ -57,6 +57,13 @@ export function resultFacts(
   };
 }
 
+/** Of the paths that a prompt attaches, those that are files, and where any links among them lead. */
+export function mentionedFiles(mentions: string[], { files }: FactSource): string[] | undefined {
+  const found = mentions.filter((file) => isFile(file, files));
+  const real = found.map((file) => path.join(files.real(path.dirname(file)), path.basename(file)));
+  return unlessEmpty([...new Set([...real, ...found.map((file) => files.real(file))])]);
+}
+
 function stepsOf(call: Call, facts: Facts): Step[] {
   return call.tool === 'shell' ? facts.steps : [];
 }
@@ -98,7 +105,8 @@ function mayWrite(step: Step): boolean {
 }
 
 function storedWords(words: string[], source: FactSource): string[] {
-  return source.redactWords(words)
+  return source
+    .redactWords(words)
     .slice(0, MOST_WORDS)
     .map((word) => (word.length > LONGEST_WORD || word.includes('\n') ? '…' : word));
 }

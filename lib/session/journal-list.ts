@@ -23,15 +23,18 @@ export function findSession(idOrPrefix: string | undefined, project: { id: strin
   if (idOrPrefix === undefined) {
     const [latest] = listSessions(project);
     if (latest) return latest;
-    throw new ToriError(
-      `No sessions in ${tildify(project.root)} yet. Start one with \`tori wrap <agent>\`, or bring in past ones with \`tori import\`.`,
-    );
+    throw new ToriError(noSessionsIn(project));
   }
   const found = idOrPrefix ? sessionsIn(projectFolders(), idOrPrefix.toLowerCase()) : [];
   if (!found[0]) throw new ToriError(`No session has the id "${idOrPrefix}". \`tori sessions --all\` lists them.`);
   if (found.length === 1) return found[0];
   const some = found.slice(0, 5).map(({ id }) => id);
   throw new ToriError(`${found.length} sessions start with "${idOrPrefix}" (${some.join(', ')}). Type more of the id.`);
+}
+
+export function noSessionsIn(project?: { root: string }): string {
+  const where = project ? ` in ${tildify(project.root)}` : '';
+  return `No sessions${where} yet. Start one with \`tori wrap <agent>\`, or bring in past ones with \`tori import\`.`;
 }
 
 /** The session with exactly this id, if it still exists. */

@@ -1,0 +1,65 @@
+import { type Command, Option } from 'commander';
+import { examples } from '../cli/examples.ts';
+import { print, printJson, warn } from '../cli/output.ts';
+import { ToriError } from '../errors.ts';
+import { reviewJson } from '../review/json.ts';
+import { buildReview } from '../review/model.ts';
+import type { Review } from '../review/view.ts';
+import { VERDICTS } from '../review/words.ts';
+import { findSession } from '../session/journal-list.ts';
+import { readJournal } from '../session/journal-read.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { painter } from '../terminal/colour.ts';
+import { findProject } from '../trust/project.ts';
+
+interface Options {
+  json?: boolean;
+  format?: 'text' | 'markdown' | 'html';
+  full?: boolean;
+  check?: boolean;
+}
+
+export function define(command: Command): void {
+  examples(
+    command,
+    'tori review',
+    'tori review 3fa9 --full',
+    'tori review --format markdown | gh pr comment --body-file -',
+    'tori review --format html > review.html',
+    'tori review --check',
+  )
+    .argument('[session]', "a session's id, or its start (default: this project's latest)")
+    .addOption(new Option('--json', 'print JSON').conflicts('format'))
+    .addOption(new Option('--format <format>', 'print a report').choices(['text', 'markdown', 'html']))
+    .option('--full', 'in text, list every call with its reason, and the evidence for every mark')
+    .option('--check', 'exit 1 when the session is failed or unverified')
+    .action(async (id: string | undefined, options: Options) => {
+      const records = readJournal(findSession(id, findProject(process.cwd())));
+      const settings = loadSettings();
+      for (const problem of new Set([...settings.problems, settings.damaged])) if (problem) warn(problem);
+      // Switching the badge off must not make a CI job pass.
+      const verification = { ...settings.verification, enabled: settings.verification.enabled || !!options.check };
+      const review = buildReview(records, { ...settings, verification });
+      await report(review, options);
+      if (options.check) requireVerified(review);
+    });
+}
+
+async function report(
+  review: Review,
+
+  { json, format, full = false }: Options,
+): Promise<void> {
+  if (json) return printJson(reviewJson(review));
+  if (format === 'markdown') return print((await import('../review/markdown.ts')).reviewMarkdown(review));
+  const [{ reviewText }, { pageWidth }] = await Promise.all([
+    import('../review/text.ts'),
+    import('../review/columns.ts'),
+  ]);
+  print(reviewText(review, { width: pageWidth(process.stdout), paint: painter(process.stdout), full }));
+}
+
+function requireVerified({ verdict, badges: [badge] }: Review): void {
+  if (verdict === 'failed' || verdict === 'unverified')
+    throw new ToriError(`${VERDICTS[verdict].text}: ${badge?.detail}.`);
+}

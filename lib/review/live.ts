@@ -1,0 +1,110 @@
+// The marks of a running session, for the agent's own screen and for the last words at exit.
+import { count } from '../cli/output.ts';
+import { matchCheck } from '../marks/check-match.ts';
+import { createMarker, type Marker } from '../marks/marker.ts';
+import type { TurnMarks, Verdict } from '../marks/marks.ts';
+import { realPath } from '../paths.ts';
+import type { JournalRecord, SessionRecord } from '../session/records.ts';
+import { loadSettings } from '../settings/settings.ts';
+import type { Step } from '../shell/facts.ts';
+import { visible } from '../terminal/sanitise.ts';
+import { markerOptions } from './rules.ts';
+import { fileBadges, turnBadges } from './turn-view.ts';
+import type { Badge } from './view.ts';
+import { checkNames, SETTLED_LATER, some, tallyText, VERDICTS, worstOf } from './words.ts';
+
+export interface LiveMarks {
+  add(record: JournalRecord): void;
+  /** Whether a command is a check by the list in force. */
+  isCheck(step: Step): boolean;
+  /** The current turn's badges on one line, with the earlier turns that it settled. */
+  badges(): string | undefined;
+  /** Two or three lines on the whole session. */
+  summary(): string;
+}
+
+const LONGEST_DETAIL = 70;
+
+/** `earlier` is the journal so far, which for a new session is its header alone. */
+export function watchMarks(earlier: JournalRecord[]): LiveMarks {
+  const header = earlier[0] as SessionRecord;
+  let applied = loadSettings();
+  let options = markerOptions(header, applied);
+  const marker = createMarker({
+    ...options,
+    isSecret: (file) => options.isSecret(file),
+    checkList: (folder) => options.checkList(folder),
+  });
+  let calls = 0;
+  let declined = { count: 0, first: new Set<string>() };
+  const take = (record: JournalRecord): void => {
+    marker.add(record);
+    if (record.type === 'run') declined = { count: 0, first: new Set() };
+    if (record.type !== 'call') return;
+    calls++;
+    if (record.declined && ++declined.count <= 2) declined.first.add(shorten(record.summary, 30));
+  };
+  earlier.forEach(take);
+
+  return {
+    add(record) {
+      const settings = record.type === 'turn' || record.type === 'call' ? loadSettings() : applied;
+      if (record.type === 'turn' || settings !== applied) options = markerOptions(header, settings);
+      applied = settings;
+      take(record);
+    },
+    isCheck({ words, wrappers, cwd, exit }) {
+      const step = { words, wrappers, cwd: cwd === undefined ? null : realPath(cwd), exit };
+      return matchCheck(step, header.project, options) !== undefined;
+    },
+    badges() {
+      const turn = marker.current;
+      const settings = loadSettings();
+      const standing = turn && marker.verdicts.now(turn).get(turn);
+      if (!turn || !standing) return undefined;
+      const own = turnBadges(turn, standing, header.project, settings).map(inline);
+      return (
+        visible([...own, ...(settings.verification.enabled ? settled(marker, turn) : [])].join(' · ')) || undefined
+      );
+    },
+    summary() {
+      const settings = loadSettings();
+      const turns = marker.current?.index ?? 0;
+      const tally = marker.current && settings.verification.enabled ? marker.verdicts.tally(marker.current) : undefined;
+      const verdict = tally && worstOf(tally);
+      const marks = [
+        ...(verdict ? [VERDICTS[verdict].text + (turns > 1 ? `: ${tallyText(tally)}` : '')] : []),
+        ...fileBadges([...marker.marked], header.project, settings).map(inline),
+      ];
+      const names = [...declined.first].join(', ') + (declined.count > 2 ? ', …' : '');
+      return [
+        marks.join(' · ') || 'No marks.',
+        ...(declined.count > 0 ? [`${count(declined.count, 'call')} declined with nobody there to ask: ${names}`] : []),
+        `${count(turns, 'turn')}, ${count(calls, 'call')}. To see them: tori review ${header.id}`,
+      ]
+        .map(visible)
+        .join('\n');
+    },
+  };
+}
+
+/** `Checked in a later turn: turns 1, 2 Verified by npm test` */
+function settled(marker: Marker, current: TurnMarks): string[] {
+  const changed = [...marker.verdicts.now(current)].filter(
+    ([turn, standing]) => turn !== current && standing.settledBy.some((run) => run.turn === current.index),
+  );
+  return (Object.keys(VERDICTS) as Verdict[]).flatMap((verdict) => {
+    const these = changed.filter(([, standing]) => standing.verdict === verdict);
+    if (!these[0]) return [];
+    const turns = `${these.length > 1 ? 'turns' : 'turn'} ${some(these.map(([turn]) => String(turn.index)))}`;
+    return `${SETTLED_LATER}: ${turns} ${VERDICTS[verdict].text}, ${shorten(checkNames(these[0][1].basis), LONGEST_DETAIL)}`;
+  });
+}
+
+function inline({ text, detail }: Badge): string {
+  return detail ? `${text}: ${shorten(detail, LONGEST_DETAIL)}` : text;
+}
+
+function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
+}
