@@ -28,6 +28,20 @@ export interface Hazard {
   targets?: Target[];
 }
 
+/** What an outward step does, which is what an approval is for. */
+export type OutwardAction =
+  | 'push'
+  | 'pull-request-open'
+  | 'review'
+  | 'comment'
+  | 'merge'
+  | 'publish'
+  | 'deploy'
+  | 'upload'
+  | 'message'
+  /** Any other change to an issue, a pull request or a repository on its host. */
+  | 'remote-change';
+
 /**
  * What the exit code of the whole line says about one command in it.
  * `own`: zero means that it passed, and anything else that it, or another `own` command of the line, failed.
@@ -40,6 +54,8 @@ export type ExitLink = 'own' | 'hidden';
 export interface Step {
   /** The program and its arguments, unquoted. A word that is not known before it runs stays as written. */
   words: string[];
+  /** The same for rules: the program by its base name, without its global options, and with a git alias replaced. */
+  ruleWords: string[];
   /** The wrappers that were looked through, outermost first, each as its own words, so that a deny rule can match them. */
   wrappers: string[][];
   /** The command as written, for messages. */
@@ -55,10 +71,13 @@ export interface Step {
   /** Where it brings outside text from: a host, `host/owner/repo`, or a description. Never loopback or a package install. */
   sources: string[];
   exit: ExitLink;
+  /** Set when it has an `outward` hazard. */
+  outward?: OutwardAction;
 }
 
 export interface Facts {
   parsed: boolean;
+  /** At least one. A substitution's commands come before the command that holds it. */
   steps: Step[];
   /** The command line with heredoc bodies cut: what tori may store, once redacted. */
   summary: string;

@@ -1,0 +1,98 @@
+// What a change to a path would cost, and whether a snapshot can take it back.
+import path from 'node:path';
+import { isWithin } from '../../paths.ts';
+import type { Target } from '../facts.ts';
+import type { HazardId } from '../hazards/index.ts';
+import type { Invocation } from '../invocation.ts';
+import type { Line } from '../scope.ts';
+import type { Value } from '../value.ts';
+import { judgeSocket } from './network.ts';
+import { display, landmarks, zoneOf } from './places.ts';
+import { findReach, searchTree, type Reach } from './reach.ts';
+
+/** `create` leaves what exists alone. The `-tree` changes and `move` reach everything under a folder. */
+export type Change = 'create' | 'edit' | 'overwrite' | 'remove' | 'remove-tree' | 'move' | 'mode' | 'mode-tree';
+
+const HARMLESS_DEVICE = /^\/dev\/(null|zero|full|u?random|tty|std(in|out|err)|(fd|pts)\/\d+)$|^\/proc\/self\/fd\/\d+$/;
+const DEVICE = /^\/dev\/(?!shm\/)|^\/proc\/(sysrq-trigger|kcore)$/;
+const SYSTEM_FOLDER =
+  /^\/(bin|boot|dev|etc|home|lib\w*|opt|proc|root|run|sbin|srv|sys|usr(\/(s?bin|lib\w*|local|share))?|var(\/lib)?|Applications|Library|System|Users|Volumes|private(\/(etc|var))?)?$/;
+const GIT_DATA = /^(objects|refs|logs|HEAD|index|packed-refs|reftable|modules|worktrees|lfs|shallow|[*?[].*)(\/|$)/;
+
+export function judgeChange(run: Invocation, target: Value, change: Change): void {
+  if (target.text === '' || HARMLESS_DEVICE.test(target.text)) return;
+  if (/^\/dev\/(tcp|udp)\//.test(target.text)) return judgeSocket(run, target.text.split('/')[3] ?? '');
+  run.atLeast('write');
+  if (run.scope.elsewhere) {
+    if (DEVICE.test(target.text)) run.flag('disk', target.text);
+    else if (change === 'remove-tree' && !target.text.startsWith('/tmp/')) run.flag('remote-files', target.text);
+    return;
+  }
+  const reaches = findReach(run, target, change);
+  if (!reaches && change !== 'create') run.flag('unresolved-target', target.text);
+  for (const reach of reaches ?? []) judgeReach(run, reach, change);
+}
+
+function judgeReach(run: Invocation, reach: Reach, change: Change): void {
+  const { line } = run;
+  const { place, extent } = reach;
+  const { home, project, temp, toriPaths } = landmarks(line);
+  const flag = (id: HazardId, targets?: Target[]): void => run.flag(id, display(place, line), targets);
+  const isDeep = extent === 'all' || (extent === 'itself' && /-tree$|^move$/.test(change));
+
+  if (isDeep && (isWithin(home, place) || SYSTEM_FOLDER.test(place)) && (place !== project || place === home)) {
+    flag(change.startsWith('mode') ? 'system-permissions' : 'wipe');
+  }
+  const isTori = (own: string): boolean => isWithin(place, own) || (isDeep && isWithin(own, place));
+  if (toriPaths.some(isTori)) return flag('tori-files');
+  if (touchesAgentSettings(reach, isDeep, change, line)) return flag('agent-settings');
+  if (DEVICE.test(place)) return flag('disk');
+
+  const zone = zoneOf(place, line);
+  if (zone === 'temp') {
+    const holdsOurs = extent !== 'itself' || isDeep ? [project, home].some((own) => isWithin(own, place)) : false;
+    if (holdsOurs || (isDeep && temp.includes(place))) flag('outside-project');
+  } else if (zone === 'outside') {
+    if (change !== 'create' || run.name !== 'mkdir') flag('outside-project');
+  } else if (/\/\.git(\/|$)/i.test(place.slice(project.length))) {
+    const id = judgeGitFolder(place, change, line);
+    if (id) flag(id);
+  } else if (isDeep && change.startsWith('remove') && holdsRepository(place, line)) {
+    flag('repository');
+  } else if (isDeep && change === 'move' && place === project) {
+    flag('outside-project');
+  } else {
+    const id = undoableHazard(reach, change, line);
+    if (id) flag(id, [{ path: place, part: 'all' }]);
+  }
+}
+
+function undoableHazard({ place, extent }: Reach, change: Change, line: Line): HazardId | undefined {
+  if (change.startsWith('remove')) return 'delete';
+  if (change === 'mode-tree') return 'permissions';
+  if (change !== 'overwrite' && change !== 'edit') return undefined;
+  return extent !== 'itself' || line.world.files.kind(place) ? 'overwrite' : undefined;
+}
+
+function touchesAgentSettings({ place, spelled }: Reach, isDeep: boolean, change: Change, line: Line): boolean {
+  const { isAgentSettings, files, project } = line.world;
+  if (change === 'create' && files.kind(place) === 'folder') return false;
+  if (isAgentSettings(place) || (spelled !== undefined && isAgentSettings(spelled))) return true;
+  if (!isDeep || change === 'mode-tree' || place === project || !/\/\.[^/]+(\/[^/]+)?$/.test(place)) return false;
+  return files.list(place).some((name) => isAgentSettings(path.join(place, name)));
+}
+
+/** Snapshots hold the refs and the index, but nothing else of `.git`. */
+function judgeGitFolder(place: string, change: Change, line: Line): HazardId | undefined {
+  const inner = place.replace(/^.*?\/\.git(\/|$)/i, '');
+  if (/^hooks(\/|$)|^config(\.worktree)?$/.test(inner)) return change === 'create' ? undefined : 'git-hooks';
+  if (change === 'create' || change === 'mode' || inner.endsWith('.lock') || inner === 'info/exclude') return undefined;
+  return inner === '' || GIT_DATA.test(inner) || line.world.files.kind(place) ? 'repository' : undefined;
+}
+
+function holdsRepository(place: string, line: Line): boolean {
+  const { files } = line.world;
+  if (files.kind(place) !== 'folder') return false;
+  if (files.kind(path.join(place, '.git'))) return true;
+  return searchTree(place, line, (name) => name === '.git').found.length > 0;
+}

@@ -1,0 +1,78 @@
+// From words to paths.
+import path from 'node:path';
+import { isWithin } from '../../paths.ts';
+import type { Surroundings } from '../facts.ts';
+import type { Invocation } from '../invocation.ts';
+import type { Line } from '../scope.ts';
+import { expandGlob } from '../syntax/glob.ts';
+import type { Value } from '../value.ts';
+
+const LONGEST_PATH = 1024;
+
+export function absolute(text: string, cwd: string | undefined): string | undefined {
+  if (text.startsWith('/')) return path.resolve(text);
+  return cwd === undefined ? undefined : path.resolve(cwd, text);
+}
+
+/** The paths that a word could name: itself, what follows `=`, `@` or `rev:`, and what it matches as a glob. */
+export function mentionedPaths(word: Value, { scope, line }: Invocation): { word: string; path: string }[] {
+  const { text } = word;
+  if (!text || text.length > LONGEST_PATH || text.includes('\n') || scope.elsewhere) return [];
+  if (word.listed) return (word.names ?? []).flatMap((name) => named(text.slice(0, word.gap) + name, scope.cwd));
+  const spellings = text.startsWith('-') ? [] : [text];
+  const tail = /^(?:[\w.-]*=[@<]?|@|-[a-zA-Z]@|-[a-zA-Z](?=[./~])|file:\/\/|[\w~^/.-]*:(?!\/\/))(.+)$/.exec(text)?.[1];
+  if (tail) spellings.push(tail.replace(/^~(?=\/)/, line.world.home));
+  if (/^[./~][^:]*:/.test(text)) spellings.push(text.slice(0, text.indexOf(':')));
+  const paths = spellings.flatMap((spelling) => named(spelling, scope.cwd));
+  if (!word.glob || word.gap !== undefined || !paths[0]) return paths;
+  const shown = (file: string): string => (text.startsWith('/') ? file : path.relative(scope.cwd ?? '/', file));
+  const matches = expandGlob(paths[0].path, line) ?? [];
+  return matches.length > 0 ? matches.map((file) => ({ word: shown(file), path: file })) : paths;
+}
+
+function named(word: string, cwd: string | undefined): { word: string; path: string }[] {
+  const file = absolute(word, cwd);
+  return file === undefined ? [] : [{ word, path: file }];
+}
+
+/** The path with links followed, those that this line makes too. */
+export function realPlace(file: string, line: Line, followsLast = true): string {
+  if (!followsLast) return path.join(realPlace(path.dirname(file), line), path.basename(file));
+  let place = file;
+  for (const [link, target] of line.links) if (isWithin(place, link)) place = target + place.slice(link.length);
+  return line.world.files.real(place);
+}
+
+export type Landmarks = Pick<Surroundings, 'home' | 'project' | 'temp' | 'toriPaths' | 'privatePaths'>;
+
+const known = new WeakMap<Line, Landmarks>();
+
+/** The folders that matter, with links followed, so that they compare with real places. */
+export function landmarks(line: Line): Landmarks {
+  const { home, project, temp, toriPaths, privatePaths, files } = line.world;
+  const both = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(files.real)])];
+  const found = known.get(line) ?? {
+    home: files.real(home),
+    project: files.real(project),
+    temp: both(temp),
+    toriPaths: both(toriPaths),
+    privatePaths: both(privatePaths),
+  };
+  known.set(line, found);
+  return found;
+}
+
+/** The innermost of the project, the home and the temp folders that holds a real place. */
+export function zoneOf(place: string, line: Line): 'project' | 'temp' | 'outside' {
+  const { home, project, temp } = landmarks(line);
+  if (isWithin(place, project)) return 'project';
+  const folders = temp.filter((folder) => isWithin(place, folder));
+  return folders.some((folder) => !isWithin(place, home) || isWithin(folder, home)) ? 'temp' : 'outside';
+}
+
+/** A path as a message shows it. */
+export function display(place: string, line: Line): string {
+  const { home, project } = landmarks(line);
+  if (isWithin(place, project) && place !== home) return path.relative(project, place) || 'the whole project';
+  return isWithin(place, home) ? `~${place.slice(home.length)}` : place;
+}

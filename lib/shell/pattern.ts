@@ -1,0 +1,80 @@
+import { list } from './options.ts';
+
+/**
+ * A table's way to name invocations, such as `docker|podman volume rm|prune !--dry-run`.
+ * The first word lists programs. The plain words that follow must be its operands, in order, and `...` skips any.
+ * A word that starts with `-` must be among its options, and one that starts with `!` must not be there at all.
+ * `$` says that no operand is left. `|` separates choices, and `*` stands for any characters.
+ */
+export class PatternTable<Entry> {
+  private readonly byProgram = new Map<string, { words: string[]; entry: Entry }[]>();
+
+  /** `loose` lets any word after an option be that option's value, which suits what must not be missed. */
+  constructor(
+    rows: (readonly [pattern: string, entry: Entry])[],
+    private readonly loose: boolean,
+  ) {
+    for (const [pattern, entry] of rows) {
+      const [programs = '', ...words] = list(pattern);
+      for (const program of programs.split('|')) {
+        this.byProgram.set(program, [...(this.byProgram.get(program) ?? []), { words, entry }]);
+      }
+    }
+  }
+
+  has(program: string): boolean {
+    return this.byProgram.has(program);
+  }
+
+  match(program: string, args: string[]): Entry[] {
+    const rows = this.byProgram.get(program) ?? [];
+    return rows.filter(({ words }) => this.matches(words, args)).map(({ entry }) => entry);
+  }
+
+  private matches(words: string[], args: string[]): boolean {
+    const operands = args.flatMap((text, index) =>
+      text.startsWith('-') ? [] : [{ text, mayBeValue: this.loose && /^-[^=]+$/.test(args[index - 1] ?? '') }],
+    );
+    // Every operand at which the next word of the pattern could stand.
+    let positions = [0];
+    for (const word of words) {
+      if (word.startsWith('!') || word.startsWith('-')) {
+        const wanted = word.startsWith('-');
+        const choices = wanted ? word : word.slice(1);
+        if (args.some((arg) => isOption(choices, arg, wanted === this.loose)) !== wanted) return false;
+        continue;
+      }
+      const open = new Set(positions);
+      for (const at of open) if (at < operands.length && (word === '...' || operands[at]?.mayBeValue)) open.add(at + 1);
+      if (word === '...') positions = [...open];
+      else if (word === '$') positions = [...open].filter((at) => at === operands.length);
+      else positions = [...open].filter((at) => isChoice(word, operands[at]?.text)).map((at) => at + 1);
+      if (positions.length === 0) return false;
+    }
+    return true;
+  }
+}
+
+/** With `generous`, an abbreviation or a letter in a cluster counts: the safe reading when a match adds caution. */
+function isOption(choices: string, arg: string, generous: boolean): boolean {
+  const [name = '', value] = arg.split('=', 2);
+  if (isChoice(choices, arg) || (isChoice(choices, name) && !/^(false|none|0)$/.test(value ?? ''))) return true;
+  if (!generous) return false;
+  const isCluster = /^-[a-zA-Z0-9]/.test(arg);
+  const letters = /^-\w*/.exec(arg)?.[0] ?? '';
+  return choices.split('|').some((choice) => {
+    if (/^-\w$/.test(choice)) return isCluster && letters.includes(choice.charAt(1));
+    return choice.startsWith('--') && name.length > 2 && choice.startsWith(name);
+  });
+}
+
+const expressions = new Map<string, RegExp>();
+
+function isChoice(choices: string, text: string | undefined): boolean {
+  let expression = expressions.get(choices);
+  if (!expression) {
+    expression = new RegExp(`^(?:${choices.replace(/[.+?^$()[\]{}\\]/g, '\\$&').replaceAll('*', '.*')})$`, 's');
+    expressions.set(choices, expression);
+  }
+  return text !== undefined && text.length < 500 && expression.test(text);
+}

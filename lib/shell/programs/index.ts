@@ -1,0 +1,25 @@
+import type { Program } from '../invocation.ts';
+import { list } from '../options.ts';
+import { BUILTIN_PROGRAMS } from './builtins.ts';
+import { READER_PROGRAMS } from './readers.ts';
+import { SHELL_PROGRAMS } from './shells.ts';
+import { WRAPPER_PROGRAMS } from './wrappers.ts';
+
+let programs: Map<string, Program> | undefined;
+
+/** The code that knows a program. A version (`python3.12`) or GNU's prefix on a Mac (`gsed`) makes no difference. */
+export function findProgram(name: string): Program | undefined {
+  programs ??= new Map(
+    [READER_PROGRAMS, BUILTIN_PROGRAMS, SHELL_PROGRAMS, WRAPPER_PROGRAMS]
+      .flatMap((table) => Object.entries(table))
+      .flatMap(([names, program]) => list(names).map((each) => [each, program] as const)),
+  );
+  return programs.get(name) ?? programs.get(plainName(name));
+}
+
+export function plainName(name: string): string {
+  return name
+    .replace(/^(python|pypy|pip|perl|ruby|php|lua|node|bash)[\d.]+$/, '$1')
+    .replace(/^g(rm|cp|mv|ln|sed|find|xargs|tar|dd|chmod|chown|shred|truncate|sort|grep|make)$/, '$1')
+    .replace(/^(mkfs|newfs)[._].*/, '$1');
+}

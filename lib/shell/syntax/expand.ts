@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { parse, type Word, type WordPart } from 'unbash';
+import { fork, lookUp, type Context } from '../scope.ts';
+import { concat, fields, isKnown, literal, unknown, type Value } from '../value.ts';
+import { expandBraces } from './braces.ts';
+import { GLOB_CHARACTER } from './glob.ts';
+import { expandParameter } from './parameter.ts';
+import { walkScript, walkSubstitutions } from './walk.ts';
+
+/** The arguments that a word becomes. The commands substituted in it are judged on the way. */
+export function expandWord(word: Word, context: Context): Value[] {
+  context.line.spend('work', 1 + word.text.length / 200);
+  if (!word.parts?.some((part) => part.type === 'BraceExpansion')) return splitWord(word, context);
+  const words = expandBraces(word.text);
+  if (!words) return splitWord(word, context);
+  context.line.spend('work', words.length);
+  const source = `: ${words.join(' ')}`;
+  const command = parse(source).commands[0]?.command;
+  if (command?.type !== 'Command') return splitWord(word, context);
+  return command.args.flatMap((each) => (each.type === 'Word' ? splitWord(each, { ...context, source }) : []));
+}
+
+/** A word that stays one word, as in an assignment or a here-string. */
+export function expandWhole(word: Word, context: Context): Value {
+  return withHome(word, word.parts ? expandParts(word.parts, context) : literal(word.value), context);
+}
+
+export function expandParts(parts: readonly WordPart[], context: Context): Value {
+  const value = concat(parts.map((part) => expandPart(part, context)));
+  context.line.spend('work', value.text.length / 200);
+  return value;
+}
+
+function splitWord(word: Word, context: Context): Value[] {
+  if (!word.parts) return [withHome(word, literal(word.value), context)];
+  const words: Value[][] = [[]];
+  for (const part of word.parts) {
+    const value = expandPart(part, context);
+    context.line.spend('work', value.text.length / 200);
+    const splits = /^(Simple|Parameter|Command)Expansion$/.test(part.type);
+    const isList = part.type === 'DoubleQuoted' && /^"\$(@|\{(\w+\[@\]|@)\})"$/.test(part.text);
+    const pieces = splits ? fields(value).map(asPattern) : isList ? (value.items ?? [value]) : [value];
+    context.line.spend('work', pieces.length);
+    for (const [index, piece] of pieces.entries()) {
+      if (index > 0) words.push([]);
+      words.at(-1)?.push(piece);
+    }
+  }
+  return words
+    .filter((pieces) => pieces.length > 0)
+    .map((pieces, index) => (index === 0 ? withHome(word, concat(pieces), context) : concat(pieces)));
+}
+
+function asPattern(value: Value): Value {
+  return isKnown(value) && GLOB_CHARACTER.test(value.text) ? { ...value, glob: true } : value;
+}
+
+function expandPart(part: WordPart, context: Context): Value {
+  switch (part.type) {
+    case 'Literal':
+    case 'SingleQuoted':
+    case 'AnsiCQuoted':
+      return literal(part.value);
+    case 'Glob':
+      walkSubstitutions(part, context);
+      return { text: part.value, glob: true };
+    case 'DoubleQuoted':
+    case 'LocaleString':
+      return expandParts(part.parts, context);
+    case 'SimpleExpansion':
+    case 'ParameterExpansion':
+      return context.line.nested(() => expandParameter(part, context));
+    case 'CommandExpansion':
+    case 'ProcessSubstitution': {
+      const output = walkScript(part.script, { ...context, scope: fork(context.scope), own: false });
+      if (part.type === 'CommandExpansion') return substituted(output, part.text);
+      const file = `/dev/fd/${context.line.written.size + 63}`;
+      context.line.written.set(file, output);
+      return literal(file);
+    }
+    default:
+      walkSubstitutions(part, context);
+      return { ...unknown(part.text), plain: part.type === 'ArithmeticExpansion' };
+  }
+}
+
+function substituted(output: Value, written: string): Value {
+  if (isKnown(output)) return { ...output, text: output.text.trimEnd() };
+  if (output.items?.length === 1 && output.items[0]) return { ...output.items[0], items: output.items };
+  return output.gap ? output : { ...output, text: written };
+}
+
+function withHome(word: Word, value: Value, context: Context): Value {
+  const [tilde, user = ''] = /^~([\w.+-]*)(?=\/|$)/.exec(word.text) ?? [];
+  if (!tilde) return isUnsetTemp(word, value, context) ? unknown(word.value) : value;
+  const { home } = context.line.world;
+  const name = { '': 'HOME', '+': 'PWD', '-': 'OLDPWD' }[user];
+  const others = user === 'root' && path.basename(home) !== user ? '/root' : path.join(path.dirname(home), user);
+  const folder = typeof name === 'string' ? (lookUp(name, context) ?? unknown(tilde)) : literal(others);
+  const gap = value.gap === undefined ? undefined : value.gap - tilde.length;
+  return concat([folder, { ...value, text: value.text.slice(tilde.length), gap }]);
+}
+
+/** An unset TMPDIR is taken for a temp folder, unless the path would name something real without it. */
+function isUnsetTemp(word: Word, value: Value, { line: { world }, scope }: Context): boolean {
+  if (!/^"?\$(TMPDIR|\{TMPDIR\})/.test(word.text) || world.env.TMPDIR || scope.variables.has('TMPDIR')) return false;
+  const top = value.text.slice(world.temp[0]?.length).split('/')[1] ?? '';
+  return GLOB_CHARACTER.test(top) || world.files.kind(`/${top}`) !== undefined;
+}

@@ -1,0 +1,73 @@
+/** A word, a variable or a command's output, as far as it is known before the line runs. */
+export interface Value {
+  /** Parts that are not known stay as written. */
+  text: string;
+  /** Where the first unknown part starts. */
+  gap?: number;
+  /** The text is a file name pattern. */
+  glob?: boolean;
+  /** It stands for paths under the folder before the gap, as `find` prints them: all of them, or some. */
+  listed?: 'all' | 'some';
+  /** Patterns, one of which the base name of each listed path matches. */
+  names?: string[];
+  /** The words that unknown text is made of, where something is known about each. */
+  items?: Value[];
+  /** Though unknown, it cannot be an option: a hash, a number, a date. */
+  plain?: boolean;
+  /** It holds text from the network. */
+  download?: boolean;
+  /** The secret file or variable whose contents it holds. */
+  secret?: string;
+}
+
+export function literal(text: string): Value {
+  return { text };
+}
+
+export function unknown(text = '…', ...origins: Value[]): Value {
+  return { text, gap: 0, ...originOf(origins) };
+}
+
+export function isKnown(value: Value): boolean {
+  return value.gap === undefined;
+}
+
+/** What a value made from these still holds. */
+export function originOf(values: readonly Value[]): Pick<Value, 'download' | 'secret'> {
+  return { download: values.some((value) => value.download), secret: values.find((value) => value.secret)?.secret };
+}
+
+export function concat(values: readonly Value[], separator = ''): Value {
+  if (values.length === 1 && values[0]) return values[0];
+  const joined: Value = { text: '', ...originOf(values) };
+  for (const [index, value] of values.entries()) {
+    if (index > 0) joined.text += separator;
+    if (value.gap !== undefined && joined.gap === undefined) {
+      Object.assign(joined, { gap: joined.text.length + value.gap, listed: value.listed, plain: value.plain });
+    }
+    joined.glob ||= value.glob;
+    joined.text += value.text;
+  }
+  return joined;
+}
+
+/** The value from an offset on, such as the part after `--file=`. */
+export function slice(value: Value, start: number, end?: number): Value {
+  const text = value.text.slice(start, end);
+  const reaches = value.gap !== undefined && (end === undefined || value.gap < end);
+  return { ...value, text, gap: reaches ? Math.max(0, (value.gap ?? 0) - start) : undefined };
+}
+
+/** The words of a value, as `xargs`, `read` or an unquoted expansion would cut it. */
+export function fields(value: Value, separator: RegExp = /\s+/): Value[] {
+  if (value.items) return value.items;
+  if (!isKnown(value)) return [value];
+  return value.text
+    .split(separator)
+    .filter(Boolean)
+    .map((text) => ({ ...value, text }));
+}
+
+export function texts(values: readonly Value[]): string[] {
+  return values.map((value) => value.text);
+}
