@@ -1,0 +1,21 @@
+import { createRequire } from 'node:module';
+import type * as Koffi from 'koffi';
+
+type Call = (...args: unknown[]) => number;
+
+let koffi: typeof Koffi | undefined;
+
+/** A function of the C library, from its prototype. Nothing is loaded until its first call. */
+export function cFunction(prototype: string): Call {
+  let call: Call | undefined;
+  return (...args) => (call ??= load().load(null).func(prototype) as Call)(...args);
+}
+
+/** The error number of the last such call. */
+export function errno(): number {
+  return load().errno();
+}
+
+function load(): typeof Koffi {
+  return (koffi ??= createRequire(import.meta.url)('koffi') as typeof Koffi);
+}

@@ -1,0 +1,162 @@
+// The list of snapshots. Each run of tori appends to a log of its own, and holds a lock on it while it lives.
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { namesIn, statOf } from '../trust/files.ts';
+import type { Project } from '../trust/project.ts';
+import { isHeld, lock } from './lock.ts';
+import { inFolder, using, type Store } from './store.ts';
+import { isStored, TreeReader, type Entry, type Roots } from './tree.ts';
+
+/** What the session answers for while its calls run: every change, or only those at or under these raw paths. */
+export type Claim = 'all' | string[];
+
+type Line =
+  | { type: 'log'; at: number; project: Project; undo?: true }
+  | { type: 'snapshot'; at: number; session: string; turn?: true; roots: Roots }
+  /** In force until the next one. With `back`, it also holds for the turn so far. */
+  | { type: 'claim'; at: number; claim?: Claim; back?: true };
+
+export interface Snapshot {
+  id: string;
+  log: Log;
+  at: number;
+  session: string;
+  /** Whether a turn starts with it. */
+  turn: boolean;
+  roots: Roots;
+  /** Which of the differences from the snapshot before are the session's, and since when it could have made them. */
+  claim?: Claim;
+  since: number;
+}
+
+export interface Log {
+  id: string;
+  store: Store;
+  file: string;
+  project: Project;
+  /** Written by `tori undo`, not by a session. */
+  undo: boolean;
+  snapshots: Snapshot[];
+  /** A claim that was in force when the log ends: a call is running, or tori was killed during one. */
+  open?: { claim: Claim; since: number };
+}
+
+export class LogWriter {
+  readonly id: string = randomBytes(4).toString('hex');
+  private readonly descriptor: number;
+  private count = 0;
+
+  constructor(store: Store, project: Project, undo?: true) {
+    const file = fileOf(store, this.id);
+    this.descriptor = inFolder(file, () => fs.openSync(file, 'ax', 0o600));
+    lock(this.descriptor, 'exclusive', 1000);
+    this.append({ type: 'log', at: Date.now(), project, undo });
+  }
+
+  /** Returns the snapshot's id. */
+  snapshot(roots: Roots, session: string, turn?: true): string {
+    this.append({ type: 'snapshot', at: Date.now(), session, turn, roots });
+    return `${this.id}-${++this.count}`;
+  }
+
+  claim(claim: Claim | undefined, back?: true): void {
+    this.append({ type: 'claim', at: Date.now(), claim, back });
+  }
+
+  /** Moves the file's time, which after a kill tells how long the last call can have run. */
+  beat(): void {
+    fs.futimesSync(this.descriptor, new Date(), new Date());
+  }
+
+  isDeleted(): boolean {
+    return fs.fstatSync(this.descriptor).nlink === 0;
+  }
+
+  close(): void {
+    fs.closeSync(this.descriptor);
+  }
+
+  /** The line break comes first, so that a line cut short by a full disk spoils no other. */
+  private append(line: Line): void {
+    fs.writeFileSync(this.descriptor, `\n${JSON.stringify(line)}`);
+  }
+}
+
+/** How long after one beat the next comes. It grows, so that a long, quiet call costs next to nothing. */
+export function beatInterval(quietMs: number): number {
+  return Math.max(1000, quietMs / 10);
+}
+
+export function logIds(store: Store): string[] {
+  return namesIn(`${store.folder}/logs`).map((name) => name.replace('.jsonl', ''));
+}
+
+export function fileOf(store: Store, logId: string): string {
+  return `${store.folder}/logs/${logId}.jsonl`;
+}
+
+export function readLogs(store: Store): Log[] {
+  return logIds(store).flatMap((id) => readLog(store, id) ?? []);
+}
+
+export function readLog(store: Store, id: string): Log | undefined {
+  const file = fileOf(store, id);
+  const [header, ...lines] = statOf(file) ? parseLines(fs.readFileSync(file, 'utf8')) : [];
+  if (header?.type !== 'log') return undefined;
+  const log: Log = { id, store, file, project: header.project, undo: header.undo ?? false, snapshots: [] };
+  const { snapshots } = log;
+  for (const line of lines) {
+    if (line.type === 'snapshot') {
+      const { at, session, turn = false, roots } = line;
+      const since = Math.max(log.open?.since ?? 0, snapshots.at(-1)?.at ?? 0);
+      snapshots.push({
+        id: `${id}-${snapshots.length + 1}`,
+        log,
+        at,
+        session,
+        turn,
+        roots,
+        claim: log.open?.claim,
+        since,
+      });
+    } else if (line.type === 'claim') {
+      const start = line.back ? snapshots.findLastIndex(({ turn }) => turn) : Infinity;
+      for (const snapshot of snapshots.slice(start + 1)) snapshot.claim = line.claim;
+      log.open = line.claim && { claim: line.claim, since: line.back ? 0 : (log.open?.since ?? line.at) };
+    }
+  }
+  return log;
+}
+
+/** Only the project of a log, without reading the rest. */
+export function projectOf(store: Store, logId: string): Project | undefined {
+  const bytes = Buffer.alloc(32 * 1024);
+  const length = using(fs.openSync(fileOf(store, logId), 'r'), (descriptor) => fs.readSync(descriptor, bytes));
+  const [header] = parseLines(bytes.toString('utf8', 0, length).split('\n', 2).join('\n'));
+  return header?.type === 'log' ? header.project : undefined;
+}
+
+export function isLive(log: Log): boolean {
+  return isHeld(log.file);
+}
+
+/** The newest stored picture of a raw path, whose stamps spare a first scan from reading every file. */
+export function latestEntry(store: Store, path: string): Entry | undefined {
+  const ids = logIds(store).map((id) => ({ id, at: Number(statOf(fileOf(store, id))?.mtimeMs ?? 0) }));
+  for (const { id } of ids.sort((a, b) => b.at - a.at).slice(0, 50)) {
+    const roots = readLog(store, id)?.snapshots.at(-1)?.roots;
+    const entry = roots && isStored(store, roots) ? new TreeReader(store).at(roots, path) : undefined;
+    if (entry?.kind === 'folder') return entry;
+  }
+  return undefined;
+}
+
+function parseLines(text: string): Line[] {
+  return text.split('\n').flatMap((line) => {
+    try {
+      return line ? [JSON.parse(line) as Line] : [];
+    } catch {
+      return [];
+    }
+  });
+}

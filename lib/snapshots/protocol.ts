@@ -1,0 +1,27 @@
+// What passes between the keeper and its worker thread.
+import type { JournalRecord } from '../session/records.ts';
+import type { Project } from '../trust/project.ts';
+import type { Recorder } from './recorder.ts';
+
+export type Method = 'turnStarted' | 'beforeCall' | 'afterCall' | 'turnEnded' | 'uncovered' | 'close';
+
+export interface Request<Name extends Method = Method> {
+  method: Name;
+  args: Parameters<Recorder[Name]>;
+  session: string;
+}
+
+/** Requests are answered in order. */
+export type Message =
+  | { type: 'answer'; value?: unknown; error?: string }
+  | { type: 'record'; record: JournalRecord }
+  /** The worker waits to read a secret file, until `turn` says READING. */
+  | { type: 'secret'; file: string };
+
+export interface WorkerData {
+  project: Project;
+  /** Set when someone wants to stand around the reads of secret files. */
+  turn?: Int32Array;
+}
+
+export const [IDLE, READING] = [0, 1];

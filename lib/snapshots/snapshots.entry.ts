@@ -1,0 +1,42 @@
+// The worker thread that takes a session's snapshots. See keeper.ts.
+import { parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../errors.ts';
+import { isSecretFile, mayHoldToken } from '../secrets/files.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { IDLE, type Message, type Request, type WorkerData } from './protocol.ts';
+import { toText } from './raw-path.ts';
+import { Recorder } from './recorder.ts';
+
+const { project, turn } = workerData as WorkerData;
+const send = (message: Message): void => parentPort?.postMessage(message);
+
+const recorder = new Recorder(project, (record) => send({ type: 'record', record }), reading);
+let patterns = loadSettings().secretWatch.patterns;
+try {
+  recorder.warmUp();
+} catch {
+  // The first request meets the same failure, and has someone to tell.
+}
+
+parentPort?.on('message', ({ method, args, session }: Request) => {
+  try {
+    patterns = loadSettings().secretWatch.patterns;
+    recorder.session = session;
+    send({ type: 'answer', value: Reflect.apply(recorder[method], recorder, args) });
+  } catch (error) {
+    send({ type: 'answer', error: messageOf(error) });
+  }
+});
+
+function reading<Result>(raw: string, read: () => Result): Result {
+  const file = toText(raw);
+  if (!turn || !(isSecretFile(file, patterns) || mayHoldToken(file))) return read();
+  send({ type: 'secret', file });
+  Atomics.wait(turn, 0, IDLE);
+  try {
+    return read();
+  } finally {
+    Atomics.store(turn, 0, IDLE);
+    Atomics.notify(turn, 0);
+  }
+}
