@@ -1,5 +1,5 @@
 // What one agent's adapter provides. Adding an agent is one file that implements this, and a line in index.ts.
-import type { Event, Reply } from '../session/events.ts';
+import type { Call, Event, Reply, Tool } from '../session/events.ts';
 import type { Finding, FolderReader } from '../trust/finding.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -21,6 +21,8 @@ export interface Adapter {
   scan(folder: FolderReader): Finding[];
   /** Whether these arguments start no conversation (`--version`, `login`), so that no hello will come. */
   isErrand(args: string[]): boolean;
+  /** Arguments that keep an errand from loading an untrusted folder's settings. */
+  restrictErrand?: string[];
   /** Prepares one run. It throws a `ToriError` that says why when the run could not be gated or kept restricted. */
   launch(host: Host): Launch | Promise<Launch>;
 }
@@ -61,6 +63,8 @@ export interface Host {
   relay(hook: string): [file: string, ...args: string[]];
   /** Events are handled in the order in which they are sent. A call's reply may wait for the person. */
   send(event: Event): Promise<Reply>;
+  /** Whether the policy lets this tool run with no question. */
+  allows(tool: Tool): boolean;
   /** Ends the agent because it is not gated, and tells the person why. */
   stop(reason: string): void;
 }
@@ -75,6 +79,10 @@ export interface Launch {
   notices?: string[];
   /** The agent runs one prompt and shows no dialogs, as with `-p`. */
   headless?: boolean;
+  /** Folders that are the agent's own scratch space, and count as temporary. */
+  scratch?: string[];
+  /** What an untrusted folder's own deny and ask rules say of a call, given the words of each of its commands. */
+  folderRule?(call: Call, commands: string[][]): { decision: 'ask' | 'deny'; reason: string } | undefined;
   /**
    * Asked often until the hello comes: true once the agent has got so far that its hooks should have spoken.
    * The session then stops it. An agent that exits without a hello is reported in any case.

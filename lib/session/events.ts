@@ -54,15 +54,19 @@ export interface Outcome {
 }
 
 export type Event =
-  /** The hooks are alive. `conversation` is the agent's own id for it, by which a resumed one is recognised. */
-  | { type: 'hello'; conversation?: string; start: 'new' | 'resumed' | 'cleared' | 'compacted' }
+  /**
+   * The hooks are alive. `conversation` is the agent's own id for it, by which a resumed one is recognised.
+   * `forkOf` is the conversation that it copies, or `latest`.
+   */
+  | { type: 'hello'; conversation?: string; start: 'new' | 'resumed' | 'cleared' | 'compacted'; forkOf?: string }
   /** A turn starts. `mentions` are the absolute paths of files that the agent attaches to the prompt. */
   | { type: 'prompt'; text: string; mentions: string[] }
   /**
    * A call waits for the gate. `agentChecks`: the agent is in a mode where it applies its own permission checks.
    * `agentAsks`: it reliably shows its own dialog when a hook answers "ask".
+   * `ran`: it has already happened with no hook, so it is only recorded.
    */
-  | { type: 'call'; call: Call; agentChecks: boolean; agentAsks: boolean }
+  | { type: 'call'; call: Call; agentChecks: boolean; agentAsks: boolean; ran?: boolean }
   | { type: 'result'; id: string; outcome: Outcome }
   | { type: 'turn-end'; interrupted: boolean };
 
@@ -70,6 +74,13 @@ export type Event =
 export interface Reply {
   /** For a call. `allow` is "no objection" and must never approve the agent's own prompt. `ask` needs `agentAsks`. */
   decision: 'allow' | 'ask' | 'deny';
-  /** For a call, why: the person and the model both read it. For a turn's end, its badges, if it has any. */
+  /**
+   * For a call, why: the person and the model both read it. For a prompt, something that the model should be told.
+   * For a turn's end, its badges.
+   */
   message?: string;
+  /** The person has just allowed this very call in tori's prompt. */
+  approved?: boolean;
 }
+
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;
