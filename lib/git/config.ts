@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { realPath } from '../paths.ts';
-import { readRegular, stampOf } from '../trust/files.ts';
+import { isGarbled, readRegular, statOf } from '../trust/files.ts';
 import { parseConfig, type Setting } from './config-syntax.ts';
 import { commonDirOf } from './layout.ts';
 
@@ -17,28 +17,26 @@ export interface OwnConfig {
   settings: OwnSetting[];
   /** Files whose settings are not known, and why. */
   unread: { file: string; problem: string }[];
-  /** Every file that was looked for, with its stamp from before it was read. */
-  stamps: Map<string, string>;
+  /** Every file that was looked for, there or not. */
+  files: Set<string>;
 }
 
 /** Reads a git directory's config, following every include whatever its condition. */
 export function readOwnConfig(gitDir: string, mayRead: (realFile: string) => boolean = () => true): OwnConfig {
-  const config: OwnConfig = { settings: [], unread: [], stamps: new Map() };
+  const config: OwnConfig = { settings: [], unread: [], files: new Set() };
   const read = (file: string): void => {
-    if (config.stamps.has(file)) return;
-    const stamp = stampOf(file);
-    config.stamps.set(file, stamp);
-    if (!stamp) return;
+    if (config.files.has(file)) return;
+    config.files.add(file);
     const refuse = (problem: string): void => void config.unread.push({ file, problem });
-    if (config.stamps.size > MOST_FILES) return refuse(`is one of over ${MOST_FILES} included files`);
+    if (!statOf(file)) return isGarbled(file) ? refuse('has a path that is not UTF-8') : undefined;
+    if (config.files.size > MOST_FILES) return refuse(`is one of over ${MOST_FILES} included files`);
     if (!mayRead(realPath(file))) return refuse('lies outside the folder');
     const { bytes = Buffer.alloc(0), problem } = readRegular(file, 1);
     if (problem) return refuse(problem);
     const settings = bytes.includes(0) ? undefined : parseConfig(bytes.toString());
     if (!settings) return refuse('is not valid git config');
     // A name or a path that is not UTF-8 could be neither overridden nor followed. A person's name may be anything.
-    const garbled = ({ key, value }: Setting): boolean =>
-      !key.startsWith('user.') && `${key}${value}`.includes('\ufffd');
+    const garbled = ({ key, value }: Setting): boolean => !key.startsWith('user.') && isGarbled(`${key}${value}`);
     if (!isUtf8(bytes) && settings.some(garbled)) return refuse('is not UTF-8');
     for (const { key, value } of settings) {
       config.settings.push({ key, value, file });

@@ -1,18 +1,22 @@
 // The nested repositories that an index records, which `git status` enters. The format is in gitformat-index(5).
 import path from 'node:path';
-import { namesIn, readRegular } from '../trust/files.ts';
+import { namesIn, readRegular, textOf } from '../trust/files.ts';
+import { parseConfig } from './config-syntax.ts';
+import { lastValue } from './config.ts';
+import { commonDirOf } from './layout.ts';
 
 const [HEADER, MODE_AT, HASH_AT] = [12, 24, 40];
 const EXTENDED = 0x4000;
 
 /** Paths relative to the working tree. A damaged index gives what could be read, which is all that git could use. */
 export function gitlinksOf(gitDir: string): string[] {
+  const file = path.join(commonDirOf(gitDir), 'config');
+  const format = lastValue(parseConfig(textOf(file) ?? '') ?? [], 'extensions.objectformat');
   return namesIn(gitDir)
     .filter((name) => name === 'index' || name.startsWith('sharedindex.'))
     .flatMap((name) => {
       const { bytes } = readRegular(path.join(gitDir, name), 1000);
-      // Both sizes of hash are tried, so that a config that lies about its own can hide nothing.
-      return bytes ? [20, 32].flatMap((hash) => readGitlinks(bytes, hash)) : [];
+      return bytes ? readGitlinks(bytes, format === 'sha256' ? 32 : 20) : [];
     });
 }
 

@@ -1,7 +1,7 @@
 // Where git keeps a repository, read from the disk as gitrepository-layout(5) describes it.
 import path from 'node:path';
 import { realPath } from '../paths.ts';
-import { namesIn, statOf, textOf } from '../trust/files.ts';
+import { isGarbled, namesIn, statOf, textOf } from '../trust/files.ts';
 
 /** The git directory that `folder/.git` is, links to or names. */
 export function gitDirIn(folder: string): string | undefined {
@@ -14,9 +14,9 @@ export function gitDirIn(folder: string): string | undefined {
 
 /** Whether git might take the folder for a git directory. It says yes to more than git does, never to less. */
 export function isGitDir(folder: string): boolean {
-  if (!statOf(path.join(folder, 'HEAD'), { follow: false })) return false;
+  if (!statOf(path.join(folder, 'HEAD'), { follow: false })) return isGarbled(folder) && !statOf(folder);
   const common = commonDirOf(folder);
-  return ['objects', 'refs'].every((name) => statOf(path.join(common, name)));
+  return isGarbled(common) || ['objects', 'refs'].every((name) => statOf(path.join(common, name)));
 }
 
 /** The directory that holds the objects, the config and the hooks: another one only for a linked worktree. */

@@ -5,14 +5,20 @@ import type { Setting } from './config-syntax.ts';
 
 const PATIENCE_MS = 2000;
 
-/** Gives the person's own settings (system, global and environment) as they apply to a git directory. */
-export function personalConfig(env: Environment): (gitDir: string) => Setting[] {
-  let general: Listing | undefined;
+/** Gives the person's own settings (system, global and environment): in general, or as they apply to a git directory. */
+export type PersonalConfig = (gitDir?: string) => Setting[];
+
+export function personalConfig(env: Environment): PersonalConfig {
+  const listings = new Map<string, Listing>();
+  const current = (gitDir: string): Setting[] | undefined => {
+    let listing = listings.get(gitDir);
+    if (!listing || [...listing.stamps].some(([file, stamp]) => stampOf(file) !== stamp)) listing = list(gitDir, env);
+    if (listing) listings.set(gitDir, listing);
+    return listing?.settings;
+  };
   return (gitDir) => {
-    if (!general || [...general.stamps].some(([file, stamp]) => stampOf(file) !== stamp))
-      general = list('/dev/null', env);
-    const conditional = general?.settings.some(({ key }) => key.startsWith('includeif.'));
-    return ((conditional && list(gitDir, env)) || general)?.settings ?? [];
+    const general = current('/dev/null') ?? [];
+    return (gitDir && general.some(({ key }) => key.startsWith('includeif.')) && current(gitDir)) || general;
   };
 }
 

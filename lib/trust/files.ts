@@ -53,3 +53,8 @@ export function stampOf(file: string): string {
   const stats = statOf(file);
   return stats ? `${stats.ino}:${stats.size}:${stats.ctimeNs}` : '';
 }
+
+/** Whether the text came from bytes that are not UTF-8. As a path, it then no longer leads to its file. */
+export function isGarbled(text: string): boolean {
+  return text.includes('\ufffd');
+}

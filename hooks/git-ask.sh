@@ -1,0 +1,25 @@
+# shellcheck shell=sh disable=SC2154
+# Sourced by the scripts that lib/git/session-files.ts writes, which set the tori_ variables.
+
+tori_request() {
+  echo "$tori_separator"
+  printf "%s$tori_separator" "$PWD" "${GIT_DIR-}" "${GIT_INDEX_FILE-}" "${GIT_CONFIG_PARAMETERS-}" "$@"
+}
+
+# tori_ask HOOK ARGUMENT...: exits if the session refuses, and else leaves the settings that it adds in tori_answer.
+tori_ask() {
+  tori_hook_name=$1
+  shift
+  if ! tori_answer=$(tori_request "$@" | "$tori_relay" "$tori_relay_file" "$tori_hook_name" 2>/dev/null); then
+    # Inside a sandbox with no network the overrides still hold, so only a push or a commit needs an answer.
+    case "$tori_hook_name $* " in
+      git-pre* | *' push '* | *' send-pack '* | *' commit '*)
+        tori_answer=$(tori_request "$@" | NODE_OPTIONS='' "$tori_node" "$tori_offline" "$tori_folder" "$tori_hook_name") ;;
+      *) tori_answer='go ' ;;
+    esac
+  fi
+  case $tori_answer in
+    'go '*) tori_answer=${tori_answer#go } ;;
+    *) printf 'tori: %s\n' "${tori_answer#no }" >&2; exit 1 ;;
+  esac
+}

@@ -1,0 +1,191 @@
+// Git in a wrapped session: it runs nothing that an untrusted repository chose, and scripts cannot push unasked.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Environment } from '../agents/adapter.ts';
+import { messageOf } from '../errors.ts';
+import { packageFile } from '../package-root.ts';
+import { tildify } from '../paths.ts';
+import { randomToken } from '../session/token.ts';
+import type { Facts, Hazard, Step } from '../shell/facts.ts';
+import { statOf } from '../trust/files.ts';
+import type { Project } from '../trust/project.ts';
+import { trustFile } from '../trust/store.ts';
+import type { Setting } from './config-syntax.ts';
+import { readOwnConfig } from './config.ts';
+import { expandAlias, type Invocation, parseInvocation, repositoryOf } from './invocation.ts';
+import { personalConfig } from './personal.ts';
+import { bringsRepository, givesUp, refusalOf } from './refusals.ts';
+import { discover, type Repository } from './repositories.ts';
+import { parseRequest, proceed, refuse, type Request } from './request.ts';
+import { REBASE_LOCK, Restrictions } from './restrictions.ts';
+import { commitRefusal, GATED_PUSH, isCommit, isPush, isScratch, staysInScratch } from './second-layer.ts';
+import { SessionFiles } from './session-files.ts';
+
+const TRUST_POLL_MS = 100;
+const MOST_PATHS = 50;
+const ASK_FOR_TRUST = 'Ask the person to look at it with tori trust.';
+
+export interface GitGuardOptions {
+  project: Project;
+  runFolder: string;
+  /** The agent's environment so far. `PATH` and `GIT_CONFIG_PARAMETERS` are built on it. */
+  env: Environment;
+  relayFile: string;
+  /** Gives undefined when the push may go ahead, and else the reason why not. */
+  approvePush(description: string): Promise<string | undefined>;
+  /** For the audit log: git was stopped below the gate. A push that `approvePush` refused is not reported again. */
+  refused(summary: string, reason: string): void;
+}
+
+export interface GitGuard {
+  /** Variables to set for the agent. */
+  env: Record<string, string>;
+  /** The folder at the front of that PATH, for a shell start-up file to put back after a login shell has reset it. */
+  bin: string;
+  /** Updates the overrides for what a shell call reaches, and gives a hazard for what no override stops. */
+  beforeCall(facts: Facts, id: string): Promise<Hazard[]>;
+  /** The call has ended, or was declined. */
+  afterCall(id: string): void;
+  /** Answers a hook whose name starts with `git-`. */
+  onHook(hook: string, text: string): Promise<string>;
+  close(): void;
+}
+
+/** A run of git as it will really happen. */
+interface Judged {
+  invocation: Invocation;
+  repository?: Repository;
+  trusted: boolean;
+  refusal?: string;
+}
+
+export function guardGit({ project, runFolder, env, relayFile, approvePush, refused }: GitGuardOptions): GitGuard {
+  const folder = path.join(runFolder, 'git');
+  const files = new SessionFiles(folder, {
+    folder,
+    relay: packageFile('hooks/relay.sh'),
+    relay_file: relayFile,
+    node: process.execPath,
+    offline: packageFile('dist/git-offline.js'),
+    separator: `:${randomToken()}:`,
+  });
+  const personal = personalConfig(env);
+  const restrictions = new Restrictions(project, files, personal);
+  const calls = new Map<string, { folders: string[]; clones: boolean; pushes: boolean }>();
+  /** By these a pre-push hook shows that its push was approved when it passed the shim. */
+  const tickets = new Map<string, string>();
+  let pushing = false;
+
+  const save = (): void => {
+    const running = [...calls.values()];
+    restrictions.save(running.some(({ clones }) => clones));
+    if (pushing === running.some(({ pushes }) => pushes)) return;
+    if (pushing) fs.rmSync(path.join(folder, GATED_PUSH), { force: true });
+    else fs.writeFileSync(path.join(folder, GATED_PUSH), '', { mode: 0o600 });
+    pushing = !pushing;
+  };
+  const reachAll = (folders: string[]): void => {
+    const repositories = new Map(folders.flatMap((each) => discover(each) ?? []).map((each) => [each.gitDir, each]));
+    for (const repository of repositories.values()) restrictions.reach(repository, false);
+  };
+  /** Between calls there is nobody to tell. The next call saves again, and is stopped if that fails too. */
+  const catchUp = (folders: string[] = []): void => {
+    try {
+      reachAll(folders);
+      save();
+    } catch (error) {
+      refused('git', `Its overrides could not be written: ${messageOf(error)}`);
+    }
+  };
+
+  const judge = (typed: Invocation): Judged => {
+    const repository = repositoryOf(typed);
+    if (!repository) return { invocation: expandAlias(typed, personal()), trusted: false };
+    const { config, obstacle } = restrictions.reach(repository, true);
+    const own = config || obstacle ? [] : readOwnConfig(repository.gitDir).settings;
+    const invocation = expandAlias(typed, [...personal(), ...own]);
+    const refusal = obstacle
+      ? `git cannot be kept from running an untrusted repository's code: ${obstacle}.`
+      : config && refusalOf(invocation, repository, config);
+    return { invocation, repository, trusted: !config, refusal };
+  };
+
+  const answer = async (request: Request): Promise<string> => {
+    const { invocation, repository, trusted, refusal } = judge(request.invocation);
+    save();
+    const summary = ['git', request.invocation.command, ...request.invocation.args].join(' ');
+    const stop = (reason: string): string => (refused(summary, reason), refuse(reason));
+    if (refusal && !request.fromHook) return stop(`${refusal} ${ASK_FOR_TRUST}`);
+    if (!repository) return proceed();
+    if (isCommit(invocation) && !isScratch(repository, project)) {
+      const reason = await commitRefusal(request, repository);
+      if (reason) return stop(reason);
+    }
+    const added: Setting[] = !trusted && givesUp(invocation) ? [{ key: REBASE_LOCK, value: 'false' }] : [];
+    if (isPush(invocation) && !staysInScratch(invocation, repository, project)) {
+      const shown = /'tori\.ticket'='([^']+)'/.exec(request.parameters)?.[1] ?? '';
+      if (request.fromHook && tickets.get(shown) === repository.gitDir) return proceed();
+      const reason = await approvePush(`${summary} (in ${tildify(repository.tree ?? repository.gitDir)})`);
+      if (reason !== undefined) return refuse(reason);
+      const ticket = randomToken();
+      tickets.set(ticket, repository.gitDir);
+      added.push({ key: 'tori.ticket', value: ticket });
+    }
+    return proceed(added);
+  };
+
+  const onTrustChange = (): void => catchUp();
+  save();
+  const hasGit = (env.PATH ?? '').split(':').some((each) => statOf(path.join(each, 'git')));
+  if (hasGit) files.writeShim();
+  fs.watchFile(trustFile(), { interval: TRUST_POLL_MS, persistent: false }, onTrustChange);
+
+  return {
+    env: {
+      GIT_CONFIG_PARAMETERS: [env.GIT_CONFIG_PARAMETERS, files.parameter].filter(Boolean).join(' '),
+      ...(hasGit && { PATH: `${files.bin}:${env.PATH}` }),
+    },
+    bin: files.bin,
+    async beforeCall({ steps }, id) {
+      const folders = foldersOf(steps);
+      const call = { folders, clones: steps.some(({ words }) => words.includes('clone')), pushes: false };
+      const hazards: Hazard[] = [];
+      reachAll(folders);
+      for (const [at, { words, cwd }] of steps.entries()) {
+        if (path.basename(words[0] ?? '') !== 'git') continue;
+        const { invocation, trusted, refusal } = judge(parseInvocation(words.slice(1), cwd ?? project.root));
+        const bringer = bringsRepository(steps.slice(0, at), invocation, trusted);
+        call.pushes ||= isPush(invocation);
+        if (refusal) hazards.push(hazard('git-no-switch', refusal, ASK_FOR_TRUST));
+        else if (bringer) {
+          const reason = `git would run in a repository that ${bringer.words[0]} may bring, before tori has seen its config.`;
+          hazards.push(hazard('git-unseen-repository', reason, 'Run git as a separate command afterwards.'));
+        }
+      }
+      calls.set(id, call);
+      save();
+      return hazards;
+    },
+    afterCall(id) {
+      const call = calls.get(id);
+      if (calls.delete(id)) catchUp(call?.folders);
+    },
+    async onHook(hook, text) {
+      try {
+        return await answer(parseRequest(hook, text));
+      } catch (error) {
+        return refuse(`git did not run: ${messageOf(error)}`);
+      }
+    },
+    close: () => fs.unwatchFile(trustFile(), onTrustChange),
+  };
+}
+
+function foldersOf(steps: Step[]): string[] {
+  const named = steps.flatMap((step) => step.named.map((each) => each.path)).slice(0, MOST_PATHS);
+  return [...new Set([...steps.flatMap(({ cwd }) => cwd ?? []), ...named])];
+}
+
+function hazard(id: string, reason: string, advice: string): Hazard {
+  return { id, kind: 'untrusted', severity: 'deny', reason, advice };
+}

@@ -1,0 +1,41 @@
+// What hooks/git-ask.sh sends about a run of git, and the two answers that it understands.
+import { visible } from '../terminal/sanitise.ts';
+import { formatParameters, type Setting } from './config-syntax.ts';
+import { type Invocation, parseInvocation } from './invocation.ts';
+import { locate } from './layout.ts';
+
+export interface Request {
+  invocation: Invocation;
+  /** It comes from a hook of a git that is already running. */
+  fromHook: boolean;
+  indexFile?: string;
+  parameters: string;
+}
+
+/** The text's first line is a random separator, since an argument may hold any other text. */
+export function parseRequest(hook: string, text: string): Request {
+  const end = text.indexOf('\n');
+  const [cwd, gitDir, index, parameters = '', ...words] = text
+    .slice(end + 1)
+    .split(text.slice(0, end))
+    .slice(0, -1);
+  if (!cwd?.startsWith('/')) throw new Error('the folder in which git runs is not known');
+  // A pre-push hook is given the remote's name and then its address.
+  const asHook = { 'git-pre-push': ['push', ...words.slice(1)], 'git-prepare-commit-msg': ['commit'] }[hook];
+  const invocation = parseInvocation(asHook ?? words, cwd, gitDir);
+  return {
+    invocation,
+    fromHook: !!asHook,
+    indexFile: index ? locate(invocation.folder, index) : undefined,
+    parameters,
+  };
+}
+
+/** Lets git run, with these settings added. */
+export function proceed(settings: Setting[] = []): string {
+  return `go ${formatParameters(settings)}`;
+}
+
+export function refuse(reason: string): string {
+  return `no ${visible(reason)}`;
+}

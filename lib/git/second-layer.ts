@@ -1,0 +1,95 @@
+// The two checks on git that a script runs, where the gate saw only the script's name.
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { isWithin, realPath } from '../paths.ts';
+import { isSecretFile } from '../secrets/files.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { statOf } from '../trust/files.ts';
+import type { Project } from '../trust/project.ts';
+import { readOwnConfig } from './config.ts';
+import { localRepositories } from './inspect.ts';
+import type { Invocation } from './invocation.ts';
+import { commonDirOf } from './layout.ts';
+import type { Repository } from './repositories.ts';
+import type { Request } from './request.ts';
+import { runGit } from './run.ts';
+
+/** Commands that run further git commands, which never pass through the `git` on the PATH. */
+const CARRIERS = /^(!|subtree|submodule|lfs|for-each-repo)$/;
+const PUSHES = /^(push|send-pack|http-push)$/;
+const OTHER_PARENTS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD'];
+
+/** A file in the session's git folder that is there while a call that the gate saw to be a push is under way. */
+export const GATED_PUSH = 'gated-push';
+
+export function isPush({ command, args }: Invocation): boolean {
+  if (PUSHES.test(command)) return !isRehearsal(args, ['--dry-run', '-n']);
+  const words = args.flatMap((arg) => arg.split(/[\s;&|]+/));
+  return CARRIERS.test(command) && words.some((word, at) => PUSHES.test(word) && words[at - 1] !== 'stash');
+}
+
+export function isCommit({ command, args }: Invocation): boolean {
+  return command === 'commit' ? !isRehearsal(args, ['--dry-run']) : command === '!' && args.includes('commit');
+}
+
+/** Why a commit of what is staged must not be made, if it adds a secret file. */
+export async function commitRefusal(request: Request, { gitDir, tree }: Repository): Promise<string | undefined> {
+  const { enabled, patterns } = loadSettings().secretWatch;
+  // A rebase runs the hook for each commit that it replays, and those exist already.
+  if (!enabled || !tree || (request.fromHook && statOf(path.join(gitDir, 'rebase-merge')))) return undefined;
+  const env = { GIT_DIR: gitDir, GIT_WORK_TREE: tree, ...(request.indexFile && { GIT_INDEX_FILE: request.indexFile }) };
+  const addedSince = async (...commit: string[]): Promise<string[]> => {
+    const flags = ['--cached', '--name-only', '-z', '--diff-filter=A', '-M100%', '--ita-visible-in-index'];
+    return (await runGit(['diff', ...flags, ...commit, '--'], { cwd: tree, env })).split('\0').filter(Boolean);
+  };
+  let secrets = (await addedSince()).filter((file) => isSecretFile(path.join(tree, file), patterns));
+  for (const parent of OTHER_PARENTS) {
+    if (secrets.length === 0 || !statOf(path.join(gitDir, parent))) continue;
+    const added = new Set(await addedSince(parent));
+    secrets = secrets.filter((file) => added.has(file));
+  }
+  if (secrets.length === 0) return undefined;
+  return `This commit adds a secret file: ${secrets.join(', ')}. Take it out with git rm --cached, and ignore it. If it belongs in the repository, ask the person to commit it.`;
+}
+
+/** A throwaway repository, such as a test suite makes: in a temp folder, and no part of the project. */
+export function isScratch({ gitDir }: Repository, project: Pick<Project, 'root' | 'commonDir'>): boolean {
+  if (isWithin(gitDir, project.root) || (project.commonDir && isWithin(commonDirOf(gitDir), project.commonDir)))
+    return false;
+  return [tmpdir(), '/tmp'].some((temp) => isWithin(gitDir, realPath(temp)));
+}
+
+/** Whether a push can only go from one throwaway repository to another. */
+export function staysInScratch(
+  { command, args, settings: given }: Invocation,
+  from: Repository,
+  project: Project,
+): boolean {
+  const { settings } = readOwnConfig(from.gitDir);
+  const redirected =
+    [...settings, ...given].some(({ key }) => key.startsWith('url.')) ||
+    given.some(({ key }) => /^(remote|branch)\./.test(key));
+  if (
+    command !== 'push' ||
+    redirected ||
+    !isScratch(from, project) ||
+    args.some((arg) => /^(--repo|-o$|--push-option$)/.test(arg))
+  )
+    return false;
+  const target = args.find((arg) => !arg.startsWith('-'));
+  const urls = settings.filter(({ key }) => /^remote\..*\.(push)?url$/s.test(key));
+  const named = target === undefined || urls.some(({ key }) => key === `remote.${target}.url`);
+  const destinations = named ? urls.map(({ value = '' }) => value) : [target];
+  return (
+    destinations.length > 0 &&
+    destinations.every((url) => {
+      const remotes = localRepositories(url, from.tree ?? from.gitDir);
+      return remotes.length > 0 && remotes.every((remote) => isScratch(remote, project));
+    })
+  );
+}
+
+/** Only the first word counts, since a later one may be another option's value. */
+function isRehearsal(args: string[], flags: string[]): boolean {
+  return [...flags, '-h', '--help'].includes(args[0] ?? '') && !args.includes('--no-dry-run');
+}
