@@ -8,6 +8,7 @@ import type { Review } from '../review/view.ts';
 import { VERDICTS } from '../review/words.ts';
 import { findSession } from '../session/journal-list.ts';
 import { readJournal } from '../session/journal-read.ts';
+import type { JournalRecord } from '../session/records.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { painter } from '../terminal/colour.ts';
 import { findProject } from '../trust/project.ts';
@@ -40,18 +41,19 @@ export function define(command: Command): void {
       // Switching the badge off must not make a CI job pass.
       const verification = { ...settings.verification, enabled: settings.verification.enabled || !!options.check };
       const review = buildReview(records, { ...settings, verification });
-      await report(review, options);
+      await report(review, records, options);
       if (options.check) requireVerified(review);
     });
 }
 
 async function report(
   review: Review,
-
+  records: JournalRecord[],
   { json, format, full = false }: Options,
 ): Promise<void> {
   if (json) return printJson(reviewJson(review));
   if (format === 'markdown') return print((await import('../review/markdown.ts')).reviewMarkdown(review));
+  if (format === 'html') return print((await import('../review/html.ts')).reviewHtml(review, records));
   const [{ reviewText }, { pageWidth }] = await Promise.all([
     import('../review/text.ts'),
     import('../review/columns.ts'),
