@@ -1,6 +1,7 @@
 // The secret files that tori knows of and their values, in memory only.
 import { statSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { entriesInFile, type Entry } from './extract.ts';
 import { isSecretFile, mayHoldToken } from './files.ts';
 import { credentialFolders, hasToken, listFolder, readSmallFile } from './find.ts';
@@ -9,6 +10,7 @@ const MOST_FOLDERS = 50_000;
 const MOST_FILES = 500;
 const MOST_VALUES = 5000;
 const SLICE_MS = 4;
+const PATIENCE_MS = 500;
 
 export interface Holder {
   name: string;
@@ -28,12 +30,15 @@ export class Vault {
   /** Whether a limit left files or values out. */
   partial = false;
   ownRead: OwnRead = (_, read) => read();
+  /** Told of each secret file that is new, changed or replaced. */
+  onFile: ((file: string) => void) | undefined;
 
   /** What each known file, and each folder where a new one is likely, looked like when it was last read. */
   private readonly fileStamps = new Map<string, string>();
   private readonly folderStamps: Map<string, string>;
   private readonly queue: string[];
   private searched = 0;
+  private deadline: number | undefined;
   private matcher: RegExp | undefined;
 
   constructor(
@@ -64,6 +69,12 @@ export class Vault {
       if (holders.length === 0) this.matcher = undefined;
       this.values.set(value, [...holders, { name, file }]);
     }
+  }
+
+  /** Gives the search a short while to finish, once. A huge project goes on being searched afterwards. */
+  async searchedOrLate(): Promise<void> {
+    this.deadline ??= performance.now() + PATIENCE_MS;
+    while (performance.now() < this.deadline && !this.search()) await nextTurn();
   }
 
   /** Reads again whatever has changed. */
@@ -105,6 +116,7 @@ export class Vault {
     const text = this.ownRead(file, () => readSmallFile(file));
     if (!isSecretFile(file, this.patterns()) && !hasToken(file, text)) return;
     this.files.add(file);
+    this.onFile?.(file);
     this.add(entriesInFile(file, text), file);
   }
 }
