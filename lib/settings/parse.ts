@@ -71,7 +71,8 @@ function parseToml(name: string, text: string): unknown {
 
 function parseYaml(name: string, text: string, strict: boolean): Document {
   const { isMap, isScalar, parseDocument: parse } = yaml();
-  const document = parse(text, { merge: true, prettyErrors: false, uniqueKeys: strict, logLevel: 'error' });
+  const lines = text.replace(/\r(?!\n)/g, '\n');
+  const document = parse(lines, { merge: true, prettyErrors: false, uniqueKeys: strict, logLevel: 'error' });
   const [error] = document.errors;
   if (error) {
     const problem = error.code === 'MULTIPLE_DOCS' ? 'a second document starts here' : error.message;

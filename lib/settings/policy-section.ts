@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parse } from 'shell-quote';
 import type { Tool } from '../session/events.ts';
 import type { CallClass } from '../shell/facts.ts';
+import { HAZARD_IDS, HAZARDS } from '../shell/hazards/index.ts';
 import { describe, keyName, type Notes } from './notes.ts';
 import { isFields, type KeyPath } from './parse.ts';
 import { nearName, sameName, suggestion } from './suggest.ts';
@@ -31,7 +32,7 @@ export interface PolicySection extends Rules {
 const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
 const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
 const TOOLS: Tool[] = ['shell', 'read_file', 'search', 'write_file', 'edit_file', 'fetch', 'web_search', 'subagent'];
-export const POLICY_KEYS = [...CLASSES, 'rules', 'commands', 'hazards', 'taint'] as const;
+const POLICY_KEYS = [...CLASSES, 'rules', 'commands', 'hazards', 'taint'] as const;
 
 /** Reads the `policy` key of a file, and checks that no rule has strayed from it. `others` may stand beside it. */
 export function readPolicySection(notes: Notes, others: string[] = []): PolicySection {
@@ -90,9 +91,13 @@ export function readPolicySection(notes: Notes, others: string[] = []): PolicySe
 
   function readHazard(key: string, value: unknown, at: KeyPath): void {
     if (nested(value, at) || /^(on|true|yes)$/i.test(String(value))) return;
-    const id = key.trim().toLowerCase();
-    const decided = /^(off|false|no)$/i.test(String(value)) ? 'allow' : decision(value, at);
-    policy.hazards.set(id, stricter(policy.hazards.get(id), decided));
+    const off = /^(off|false|no)$/i.test(String(value));
+    const id = sameName(key, HAZARD_IDS);
+    if (!id) return drop(off ? 'allow' : value, at, `${keyName(at)} is not a hazard. ${suggestion(key, HAZARD_IDS)}`);
+    const { severity } = HAZARDS[id];
+    const decided = off ? 'allow' : decision(value, at, severity === 'deny' ? 'deny' : 'ask');
+    if (severity !== 'locked') policy.hazards.set(id, stricter(policy.hazards.get(id), decided));
+    else if (decided !== 'deny') notes.warn(at, `${keyName(at)} guards tori itself, and is always denied.`);
   }
 
   function readTaint(key: string, value: unknown, at: KeyPath): void {
@@ -109,7 +114,7 @@ export function readPolicySection(notes: Notes, others: string[] = []): PolicySe
       drop(value, at, `${keyName(at)} must hold "name: value" entries, not ${describe(value)}.`);
   }
 
-  function decision(value: unknown, at: KeyPath): Decision {
+  function decision(value: unknown, at: KeyPath, fallback: Decision = 'ask'): Decision {
     const known = typeof value === 'string' ? sameName(value, DECISIONS) : undefined;
     if (known) return known;
     const message = `${keyName(at)} must be allow, ask or deny, not ${describe(value)}.`;
@@ -117,8 +122,8 @@ export function readPolicySection(notes: Notes, others: string[] = []): PolicySe
     // More than a word is most likely further rules, swallowed by a slip in the indentation.
     if (restricts(value) && !(typeof value === 'string' && /^\w+$/.test(value)))
       notes.fail(at, `${message} Mend it to go on.`);
-    else notes.warn(at, `${message} It is read as ask. ${near}`);
-    return 'ask';
+    else notes.warn(at, `${message} It is read as ${fallback}. ${near}`);
+    return fallback;
   }
 
   /** Catches `deny: [a, b]`, and rules indented under another rule. */
@@ -167,6 +172,6 @@ function restricts(value: unknown, depth = 6): boolean {
 }
 
 function onlyAllows(value: unknown, depth = 6): boolean {
-  if (typeof value !== 'object' || value === null) return value === null || /^(allow|off)$/i.test(String(value));
+  if (typeof value !== 'object' || value === null) return value === null || /^allow$/i.test(String(value));
   return depth > 0 && Object.values(value).every((inner) => onlyAllows(inner, depth - 1));
 }

@@ -32,7 +32,8 @@ export function readShape(shape: Section, notes: Notes, foreign: (key: string) =
     return leaf.closed ?? leaf.initial;
   }
 
-  function readSection({ keys }: Section, fields: Fields, at: KeyPath): Fields {
+  function readSection(part: Section, fields: Fields, at: KeyPath): Fields {
+    const { keys } = part;
     const names = Object.keys(keys);
     const typed = new Map<string, string>();
     for (const [key, value] of Object.entries(fields)) {
@@ -41,15 +42,15 @@ export function readShape(shape: Section, notes: Notes, foreign: (key: string) =
       if (name && typed.has(name)) notes.fail(here, `${keyName(here)} is given twice. Keep one.`);
       else if (name) typed.set(name, key);
       else {
-        const near = nearName(key, names);
-        const message = `${keyName(here)} is not a setting. ${suggestion(key, names)}`;
+        const near = at.length > 0 ? meantKey(key, part) : nearName(key, names);
+        const message = `${keyName(here)} is not a setting. ${suggestion(near ?? key, names)}`;
         const other = near || at.length > 0 ? message : foreign(key);
         if (other) drop(near ? keys[near] : undefined, value, here, other);
       }
     }
-    const entries = Object.entries(keys).map(([name, part]) => {
+    const entries = Object.entries(keys).map(([name, inner]) => {
       const key = typed.get(name);
-      return [name, read(part, key === undefined ? undefined : fields[key], [...at, key ?? name])] as const;
+      return [name, read(inner, key === undefined ? undefined : fields[key], [...at, key ?? name])] as const;
     });
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
@@ -81,13 +82,22 @@ export function settingsPath(written: string): string | undefined {
   return path.isAbsolute(expanded) ? realPath(path.resolve(expanded)) : undefined;
 }
 
+/** `agnets` and `allowedAgents` both mean `agents`. */
+function meantKey(typed: string, { keys }: Section): string | undefined {
+  const names = Object.keys(keys);
+  return nearName(typed, names) ?? names.find((name) => typed.toLowerCase().includes(name.toLowerCase()));
+}
+
 function holdsLimit(part: Shape | undefined, value: unknown): boolean {
   if (!part) return false;
   if (part.kind === 'leaf') return part.closed !== undefined && value !== part.initial;
-  if (typeof value === 'string') return /^(ask|deny)$/i.test(value) && holdsLimit(part, { reads: value });
-  if (Array.isArray(value)) return value.some((each) => holdsLimit(part, each) || holdsLimit(part, { each }));
+  if (Array.isArray(value) && value.some(isFields))
+    return value.some((each) => holdsLimit(part.kind === 'section' ? part : part.each, each));
+  // A limit's value, given straight to the section that should hold its key.
+  const leaves = part.kind === 'section' ? Object.values(part.keys).filter((each) => each.kind === 'leaf') : [];
+  if (leaves.some((leaf) => leaf.read(value) !== undefined && holdsLimit(leaf, value))) return true;
   if (!isFields(value)) return false;
   return Object.entries(value).some(([key, inner]) =>
-    holdsLimit(part.kind === 'section' ? part.keys[nearName(key, Object.keys(part.keys)) ?? ''] : part.each, inner),
+    holdsLimit(part.kind === 'section' ? part.keys[meantKey(key, part) ?? ''] : part.each, inner),
   );
 }
