@@ -1,0 +1,77 @@
+import { type ChildProcess, spawn, type SpawnOptions, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { constants } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
+import { codeOf, messageOf, ToriError } from '../errors.ts';
+
+const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
+const GRACE_MS = 2000;
+
+export interface Child {
+  process: ChildProcess;
+  /** Its exit code, or 128 plus the signal's number. */
+  exited: Promise<number>;
+  /** Ends it and everything that it started, by force if need be. */
+  stop(): Promise<void>;
+}
+
+/**
+ * Starts a program that tori stands in for: signals sent to tori reach it, and its exit is tori's.
+ * It leads a process group of its own, so that its children get them too, unless that would cost it the terminal.
+ */
+export function startChild(file: string, args: string[], options: SpawnOptions): Child {
+  const grouped = options.stdio !== 'inherit' || !hasControllingTerminal();
+  const child = spawn(file, args, { ...options, detached: grouped });
+  const send = (signal: NodeJS.Signals): void => {
+    for (const pid of child.pid === undefined ? [] : grouped ? [-child.pid] : family(child.pid)) kill(pid, signal);
+  };
+  // The terminal itself sends Ctrl-C and Ctrl-\ to a program in tori's group.
+  const relay = (signal: NodeJS.Signals): void => {
+    if (grouped || signal === 'SIGTERM' || signal === 'SIGHUP') send(signal);
+  };
+  for (const signal of SIGNALS) process.on(signal, relay);
+  const exited = new Promise<number>((resolve, reject) => {
+    child.once('error', (error) =>
+      reject(
+        new ToriError(`${file} could not be started (${messageOf(error)}).`, codeOf(error) === 'ENOENT' ? 127 : 126),
+      ),
+    );
+    child.once('exit', (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
+  }).finally(() => SIGNALS.forEach((signal) => process.off(signal, relay)));
+
+  async function stop(): Promise<void> {
+    if (child.pid === undefined) return;
+    const pids = grouped ? [-child.pid] : family(child.pid);
+    for (const pid of pids) kill(pid, 'SIGTERM');
+    await Promise.race([exited, setTimeout(GRACE_MS, undefined, { ref: false })]);
+    for (const pid of pids) kill(pid, 'SIGKILL');
+  }
+  return { process: child, exited, stop };
+}
+
+function hasControllingTerminal(): boolean {
+  try {
+    fs.closeSync(fs.openSync('/dev/tty', 'r'));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A process and its descendants. Where there is no `ps`, the process alone. */
+function family(pid: number): number[] {
+  const table = spawnSync('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
+  const pairs = [...table.matchAll(/(\d+) +(\d+)/g)];
+  const pids = [pid];
+  for (const parent of pids)
+    pids.push(...pairs.flatMap(([, own, ppid]) => (Number(ppid) === parent ? Number(own) : [])));
+  return pids;
+}
+
+function kill(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has already ended.
+  }
+}
