@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import { messageOf, ToriError } from '../errors.ts';
+
+const MAX_MB = 512;
+const PATIENCE_MS = 600_000;
+
+/** A release's bytes. They stay in memory until they have matched the hash, so nothing unchecked is ever on disk. */
+export async function fetchRelease({ url, sha256 }: { url: string; sha256: string }): Promise<Buffer> {
+  if (!/^[0-9a-f]{64}$/i.test(sha256)) throw new ToriError(`A sha256 is 64 hex digits, and "${sha256}" is not.`, 2);
+  const bytes = await download(url).catch((error: Error) => {
+    throw new ToriError(`Nothing was installed: ${url} could not be fetched (${messageOf(error.cause ?? error)}).`);
+  });
+  const actual = createHash('sha256').update(bytes).digest('hex');
+  if (actual === sha256.toLowerCase()) return bytes;
+  throw new ToriError(
+    `Nothing was installed: ${url} is not the pinned release.\n  expected sha256 ${sha256}\n  found           ${actual}`,
+  );
+}
+
+async function download(url: string): Promise<Buffer> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MS) });
+  if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body) {
+    size += chunk.length;
+    if (size > MAX_MB * 2 ** 20) throw new Error(`it is larger than the limit of ${MAX_MB} MB`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
