@@ -113,4 +113,6 @@ export interface Surroundings {
   isSecret(path: string): boolean;
   /** Whether code in that folder may run. */
   isTrusted(folder: string): boolean;
+  /** A git setting as it applies in a folder: for aliases, and for the repository that `gh` reads. */
+  gitConfig?(folder: string, key: string): string | undefined;
 }

@@ -199,5 +199,6 @@ function merge(into: Step, from: Step): void {
   into.sources = [...new Set([...into.sources, ...from.sources])];
   const paths = new Set(into.named.map((named) => named.path));
   into.named = into.named.concat(from.named.filter((named) => !paths.has(named.path)));
+  if (from.moves) into.moves = [...(into.moves ?? []), ...from.moves];
   if (from.outward) into.outward ??= from.outward;
 }

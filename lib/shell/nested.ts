@@ -27,7 +27,12 @@ export function runScript(outer: Invocation, code: Value, changes: Partial<Conte
   if (!isKnown(code)) outer.atLeast('exec');
   if (code.gap === 0 && SETS_UP_SHELL.test(code.text)) return unknown();
   if (code.gap === 0) outer.flag('unknown-code');
-  return walkSource(code.text, { ...outer.context, scope: childScope(outer.scope), ...changes });
+  return walkSource(code.text, {
+    ...outer.context,
+    scope: childScope(outer.scope),
+    hasGaps: !isKnown(code),
+    ...changes,
+  });
 }
 
 /** The state in which a new shell starts. */

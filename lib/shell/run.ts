@@ -1,9 +1,11 @@
 import path from 'node:path';
 import { judgeEnvironment } from './effects/environment.ts';
+import { judgeOutwardSecrets } from './effects/network.ts';
 import { isSystemProgram, judgeProgramFile } from './effects/trust.ts';
 import type { Invocation } from './invocation.ts';
 import { findProgram } from './programs/index.ts';
 import { skipGlobalOptions } from './programs/global-options.ts';
+import { judgeNestedAgent } from './programs/tori.ts';
 import { applyTables } from './programs/tables.ts';
 import { lookThrough } from './programs/wrappers.ts';
 import { walk } from './syntax/walk.ts';
@@ -30,8 +32,9 @@ export function runProgram(run: Invocation, { external = false } = {}): void {
   const args = skipGlobalOptions(run);
   if (asksForHelp(run)) run.is('read');
   else if (lookThrough(run, args)) return;
-  else findProgram(run.name)?.(run);
+  else (findProgram(run.name) ?? judgeNestedAgent)(run);
   applyTables(run);
+  judgeOutwardSecrets(run);
   judgeEnvironment(run);
 }
 

@@ -1,3 +1,4 @@
+import { isSecretName } from '../secrets/names.ts';
 import type { Node } from './syntax/walk.ts';
 import type { Step, Surroundings } from './facts.ts';
 import { LimitReached, LIMITS } from './limits.ts';
@@ -66,6 +67,8 @@ export interface Context {
   wrappers: string[][];
   /** The functions being run, outermost first. */
   calls: string[];
+  /** The source was put together from parts that are not all known, so a quoted `$x` or `…` in it is unknown too. */
+  hasGaps?: boolean;
 }
 
 export function newScope(cwd: string | undefined): Scope {
@@ -86,14 +89,6 @@ export function perhaps<Result>(scope: Scope, action: () => Result): Result {
   }
   if (scope.cwd !== cwd) scope.stayed ??= cwd;
   return result;
-}
-
-const SECRET_NAME = /(^|_)(TOKEN|SECRETS?|PASSWORD|PASSWD|PASS|CREDENTIALS?|PAT|APIKEY|[A-Z]+_KEY)(_|$)|PGPASSWORD/i;
-const NOT_THE_VALUE =
-  /_(FILE|PATH|DIR|URL|URI|NAME|ID|COUNT)$|PUBLI|(CACHE|SORT|PRIMARY|PROJECT|ISSUE)_KEY|(PAGE|NEXT)_TOKEN/i;
-
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !NOT_THE_VALUE.test(name);
 }
 
 /** A variable's value. Of the agent's environment only paths are used, so that no secret gets into a step. */

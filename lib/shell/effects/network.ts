@@ -1,27 +1,9 @@
 // Where text comes from, and where it goes.
+import * as owners from '../../secrets/owners.ts';
 import type { Invocation } from '../invocation.ts';
 import { originOf, type Value } from '../value.ts';
 
-const LOOPBACK = /^(localhost|[\w.-]+\.localhost|127(\.\d{1,3}){3}|0\.0\.0\.0|\[?::1\]?)$/;
 const FORGE = /^(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)$/;
-
-/** Services whose secrets go by another name than their hosts. */
-const OWNERS: Record<string, string[]> = {
-  gh: ['github.com', 'githubusercontent.com', 'ghcr.io'],
-  github: ['githubusercontent.com', 'ghcr.io'],
-  aws: ['amazonaws.com'],
-  npm: ['npmjs.org', 'npmjs.com'],
-  hf: ['huggingface.co'],
-  google: ['googleapis.com'],
-  gcp: ['googleapis.com'],
-  gemini: ['googleapis.com'],
-  cf: ['cloudflare.com'],
-  dd: ['datadoghq.com', 'datadoghq.eu'],
-  jira: ['atlassian.net'],
-  confluence: ['atlassian.net'],
-  twine: ['pypi.org'],
-  cargo: ['crates.io'],
-};
 
 /** The host of a URL, of `user@host:path` or of a bare name. Undefined when it is not known before the line runs. */
 export function hostOf(address: Value): string | undefined {
@@ -33,7 +15,7 @@ export function hostOf(address: Value): string | undefined {
 }
 
 export function isLoopback(address: Value): boolean {
-  return LOOPBACK.test(hostOf(address) ?? '');
+  return owners.isLoopback(hostOf(address) ?? '');
 }
 
 /** A call brings text from an address, and sends these values there to ask for it. */
@@ -54,6 +36,15 @@ export function judgeSecrets(run: Invocation, address: Value, sent: Value[]): vo
   if (stray) run.flag('secret-sent', `${stray.secret} to ${host ?? address.text}`);
 }
 
+/** What is posted, published or uploaded is seen by others, so no secret belongs in it. */
+export function judgeOutwardSecrets(run: Invocation): void {
+  // These programs tell logins from contents themselves.
+  if (!run.step.outward || /^(curl|wget|https?|xh|git|ssh|scp|rsync)$/.test(run.name) || run.step.outward === 'deploy')
+    return;
+  const { secret } = run.output;
+  if (secret && (run.step.outward !== 'publish' || run.name === 'gh')) run.flag('secret-sent', secret);
+}
+
 /** A raw connection, which may carry anything either way. */
 export function judgeSocket(run: Invocation, host: string, sent: Value[] = []): void {
   const address = { text: host };
@@ -64,18 +55,13 @@ export function judgeSocket(run: Invocation, host: string, sent: Value[] = []): 
 
 function belongsTo(secret: string, host: string | undefined, address: string): boolean {
   if (!secret.startsWith('$')) return false;
-  const words = secret.slice(1).toLowerCase().split('_');
+  if (host !== undefined) return owners.belongsTo(host, secret.slice(1));
   // `$GITLAB_TOKEN` goes with `$GITLAB_URL`.
-  if (host === undefined) return new RegExp(`^(\\w+://)?\\$\\{?${words[0]}_`, 'i').test(address);
-  const labels = host.split('.');
-  const site = labels.at(labels.length > 2 && /^(co|com|org)$/.test(labels.at(-2) ?? '') ? -3 : -2);
-  const owned = words.flatMap((word) => (Object.hasOwn(OWNERS, word) ? (OWNERS[word] ?? []) : []));
-  const service = words.filter((word) => !/^(api|token|secret|key|access|auth|password|pass)$/.test(word));
-  return service.includes(site ?? '') || owned.some((owner) => `.${host}`.endsWith(`.${owner}`));
+  return address.replace(/^\w+:\/\/|\{/g, '').startsWith(`${secret.split('_')[0]}_`);
 }
 
 /** A host, or `host/owner/repo` on a code host, so that one repository can be trusted without the rest. */
-function sourceOf(address: Value): string {
+export function sourceOf(address: Value): string {
   const host = hostOf(address);
   if (!host) return 'an address that is not known beforehand';
   const known = address.text.slice(0, address.gap);

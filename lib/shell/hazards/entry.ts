@@ -14,3 +14,6 @@ export interface HazardEntry {
   matches: string[];
   spares: string[];
 }
+
+/** For a hazard that depends on what only a session knows, such as its snapshots, and so has no example. */
+export const RAISED_BY_SESSION = { matches: [], spares: [] };

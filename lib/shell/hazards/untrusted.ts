@@ -1,3 +1,4 @@
+import { GATED_SERVERS } from '../../lsp/servers.ts';
 import type { HazardEntry } from './entry.ts';
 
 const UNTRUSTED = {
@@ -21,22 +22,13 @@ const TOOLS = [
   'terraform|tofu|terragrunt|pulumi|cdk|serverless|ansible-playbook|foreman|overmind',
 ];
 
-/** Language servers and debuggers that load the project's code. Those for JSON, YAML, HTML and CSS do not. */
-const SERVERS = [
-  'rust-analyzer|gopls|typescript-language-server|tsserver|vtsls|vscode-eslint-language-server|clangd|ccls|zls|jdtls|metals',
-  'pylsp|pyright|pyright-langserver|basedpyright|basedpyright-langserver|jedi-language-server|ruby-lsp|solargraph',
-  'sourcekit-lsp|haskell-language-server-wrapper|elixir-ls|omnisharp|kotlin-language-server|lua-language-server',
-  'svelteserver|vue-language-server|astro-ls|tailwindcss-language-server|terraform-ls|ocamllsp|phpactor',
-  'gdb|lldb|lldb-dap|codelldb|dlv|debugpy|debugpy-adapter|rdbg|js-debug-adapter',
-];
-
 export const UNTRUSTED_HAZARDS = {
   'untrusted-code': {
     ...UNTRUSTED,
     reason: 'Runs code from a folder that is not trusted',
     commands: [
       ...TOOLS,
-      ...SERVERS,
+      ...GATED_SERVERS.keys(),
       'go test|run|generate|build|install|vet|tool',
       'docker|podman build|buildx|compose',
       'direnv allow|permit|grant|reload',

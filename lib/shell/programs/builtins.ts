@@ -1,9 +1,10 @@
 // Commands that change the shell's own state, or print what can be worked out beforehand.
 import path from 'node:path';
+import { isSecretName } from '../../secrets/names.ts';
 import { guardVariable } from '../effects/environment.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { expandGlob } from '../syntax/glob.ts';
-import { isSecretName, type Scope } from '../scope.ts';
+import type { Scope } from '../scope.ts';
 import { concat, fields, isKnown, literal, slice, unknown, type Value } from '../value.ts';
 
 const cd: Program = (run) => {

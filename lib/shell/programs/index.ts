@@ -1,8 +1,19 @@
 import type { Program } from '../invocation.ts';
 import { list } from '../options.ts';
+import { ARCHIVE_PROGRAMS } from './archives.ts';
 import { BUILTIN_PROGRAMS } from './builtins.ts';
+import { DATABASE_PROGRAMS } from './databases.ts';
+import { FILE_PROGRAMS } from './files.ts';
+import { FIND_PROGRAMS } from './find.ts';
+import { FORGE_PROGRAMS } from './forge.ts';
+import { git } from './git/index.ts';
+import { HTTP_PROGRAMS } from './http.ts';
+import { INTERPRETER_PROGRAMS } from './interpreters.ts';
 import { READER_PROGRAMS } from './readers.ts';
+import { REMOTE_PROGRAMS } from './remote.ts';
 import { SHELL_PROGRAMS } from './shells.ts';
+import { TEXT_PROGRAMS } from './text.ts';
+import { TORI_PROGRAMS } from './tori.ts';
 import { WRAPPER_PROGRAMS } from './wrappers.ts';
 
 let programs: Map<string, Program> | undefined;
@@ -10,7 +21,23 @@ let programs: Map<string, Program> | undefined;
 /** The code that knows a program. A version (`python3.12`) or GNU's prefix on a Mac (`gsed`) makes no difference. */
 export function findProgram(name: string): Program | undefined {
   programs ??= new Map(
-    [READER_PROGRAMS, BUILTIN_PROGRAMS, SHELL_PROGRAMS, WRAPPER_PROGRAMS]
+    [
+      READER_PROGRAMS,
+      BUILTIN_PROGRAMS,
+      SHELL_PROGRAMS,
+      WRAPPER_PROGRAMS,
+      ARCHIVE_PROGRAMS,
+      DATABASE_PROGRAMS,
+      FILE_PROGRAMS,
+      FIND_PROGRAMS,
+      FORGE_PROGRAMS,
+      HTTP_PROGRAMS,
+      INTERPRETER_PROGRAMS,
+      REMOTE_PROGRAMS,
+      TEXT_PROGRAMS,
+      TORI_PROGRAMS,
+      { git },
+    ]
       .flatMap((table) => Object.entries(table))
       .flatMap(([names, program]) => list(names).map((each) => [each, program] as const)),
   );

@@ -22,7 +22,7 @@ export function expandWord(word: Word, context: Context): Value[] {
 
 /** A word that stays one word, as in an assignment or a here-string. */
 export function expandWhole(word: Word, context: Context): Value {
-  return withHome(word, word.parts ? expandParts(word.parts, context) : literal(word.value), context);
+  return withHome(word, word.parts ? expandParts(word.parts, context) : written(word.value, context), context);
 }
 
 export function expandParts(parts: readonly WordPart[], context: Context): Value {
@@ -32,7 +32,7 @@ export function expandParts(parts: readonly WordPart[], context: Context): Value
 }
 
 function splitWord(word: Word, context: Context): Value[] {
-  if (!word.parts) return [withHome(word, literal(word.value), context)];
+  if (!word.parts) return [withHome(word, written(word.value, context), context)];
   const words: Value[][] = [[]];
   for (const part of word.parts) {
     const value = expandPart(part, context);
@@ -51,6 +51,11 @@ function splitWord(word: Word, context: Context): Value[] {
     .map((pieces, index) => (index === 0 ? withHome(word, concat(pieces), context) : concat(pieces)));
 }
 
+function written(text: string, context: Context): Value {
+  const gap = context.hasGaps ? text.search(/[$`…]/) : -1;
+  return gap < 0 ? literal(text) : { text, gap };
+}
+
 function asPattern(value: Value): Value {
   return isKnown(value) && GLOB_CHARACTER.test(value.text) ? { ...value, glob: true } : value;
 }
@@ -60,7 +65,7 @@ function expandPart(part: WordPart, context: Context): Value {
     case 'Literal':
     case 'SingleQuoted':
     case 'AnsiCQuoted':
-      return literal(part.value);
+      return written(part.value, context);
     case 'Glob':
       walkSubstitutions(part, context);
       return { text: part.value, glob: true };
@@ -84,10 +89,10 @@ function expandPart(part: WordPart, context: Context): Value {
   }
 }
 
-function substituted(output: Value, written: string): Value {
+function substituted(output: Value, text: string): Value {
   if (isKnown(output)) return { ...output, text: output.text.trimEnd() };
   if (output.items?.length === 1 && output.items[0]) return { ...output.items[0], items: output.items };
-  return output.gap ? output : { ...output, text: written };
+  return output.gap ? output : { ...output, text };
 }
 
 function withHome(word: Word, value: Value, context: Context): Value {

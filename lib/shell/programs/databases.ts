@@ -1,0 +1,50 @@
+// Database clients, judged by the statements that they are given.
+import path from 'node:path';
+import type { Invocation, Program } from '../invocation.ts';
+import { literal, type Value } from '../value.ts';
+
+const NOT_CODE = /'(?:''|[^'])*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
+const DESTROYS =
+  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension)|truncate\s+[\w"`]|delete\s+from|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
+const MONGO_DESTROYS = /\.(?:drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(/;
+
+/** The start of the first statement that drops, empties or changes every row. */
+export function destructiveStatement(text: string): string | undefined {
+  for (const statement of text.replace(NOT_CODE, ' ').split(';')) {
+    const updatesAll = /^\s*update\s+\S+\s+set\b/i.test(statement) && !/\bwhere\b/i.test(statement);
+    if (updatesAll || DESTROYS.test(statement)) return statement.trim().slice(0, 60);
+  }
+  return MONGO_DESTROYS.exec(text)?.[0];
+}
+
+function statementIn(run: Invocation, args: Value[]): string | undefined {
+  const scripts = [...args, ...args.map((arg) => run.contents(arg)), run.contents(literal('-'))];
+  return scripts.map(({ text }) => destructiveStatement(text.replace(/^(--[\w-]+=|-[ce])/, ''))).find(Boolean);
+}
+
+const client: Program = (run) => {
+  const statement = statementIn(run, run.args);
+  if (statement) run.flag('database', statement);
+};
+
+/** Its database is a file. A snapshot of a file in use may be torn, so only a scratch one goes unasked. */
+const sqlite: Program = (run) => {
+  const [file] = run.options('', false).operands;
+  const place = file && run.path(file);
+  const isScratch = !file || file.text === ':memory:' || (place && run.line.world.temp.includes(path.dirname(place)));
+  if (!isScratch) client(run);
+};
+
+const redis: Program = (run) => {
+  const [verb] = run.options('h= p= n= a= u= s= user= pass=', true).operands;
+  const commands = verb ? verb.text : run.contents(literal('-')).text;
+  const inBulk = /^(del|unlink)$/i.test(commands) && run.args.some(({ gap }) => gap === 0);
+  if (inBulk || /^\s*(flushall|flushdb|shutdown)\b/im.test(commands)) run.flag('database', commands);
+};
+
+export const DATABASE_PROGRAMS: Record<string, Program> = {
+  [`psql pgcli mysql mariadb mycli mongo mongosh sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql usql bq
+    turso wrangler supabase prisma`]: client,
+  'sqlite3 sqlite duckdb': sqlite,
+  'redis-cli valkey-cli keydb-cli': redis,
+};
