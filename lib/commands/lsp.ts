@@ -19,6 +19,7 @@ export function define(command: Command): void {
   )
     .argument('<server>', 'a name from "tori lsp list --all", or its program')
     .argument('[args...]', "the server's own arguments, in place of the usual ones")
+    .usage('<server> [args...] | list | install <server>')
     .passThroughOptions()
     .action(async (name: string, given: string[]) => {
       const server = requireServer(name);

@@ -32,8 +32,9 @@ export async function serve(start: Start): Promise<number> {
   // These tell a caller whether the server exists. Away from the project, they load nothing from it.
   if (args.length === 1 && /^(--version|version|-V|--help|-h)$/.test(args[0] ?? ''))
     return launch(start, admitted(admit(server, [], around(start))), '/', 'inherit').exited;
-  if (process.stdin.isTTY) {
-    const first = admit(server, [here], around(start));
+  const first = admit(server, [here], around(start));
+  // A debugger names no workspace, so nothing need stand between it and its caller.
+  if (process.stdin.isTTY || (server.kind === 'debugger' && first.state === 'starts')) {
     if (first.state === 'waits') await requireTrust(first.project, server.program);
     const admission = admitted(admit(server, [here], around(start)));
     return supervise(launch(start, admission, process.cwd(), 'inherit'), admission.needs, server, warn);

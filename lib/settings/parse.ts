@@ -23,7 +23,8 @@ export interface Document {
 
 /** One of tori's own JSON or YAML files. A key given twice is an error here, since one of them would be lost. */
 export function parseDocument(name: string, text: string): Document {
-  if (isYaml(name)) return parseYaml(name, text, true);
+  // A policy copied from a web page may be spaced with no-break spaces.
+  if (isYaml(name)) return parseYaml(name, text.replaceAll('\u00a0', ' '), true);
   const value = parseJson(name, text);
   const objects: Set<string>[] = [];
   const offsets = new Map<string, number>();
@@ -57,7 +58,9 @@ function parseJson(name: string, text: string): unknown {
     const problem = jsonc()
       .printParseErrorCode(errors[0].error)
       .replace(/\B[A-Z]/g, ' $&');
-    throw new Damage(name, `not valid JSON (${problem.toLowerCase()})`, lineAt(text, errors[0].offset));
+    const { offset } = errors[0];
+    const near = text[offset] ? `at ${JSON.stringify(text[offset])}` : 'at the end';
+    throw new Damage(name, `not valid JSON (${problem.toLowerCase()} ${near})`, lineAt(text, offset));
   }
 }
 

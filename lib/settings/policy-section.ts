@@ -120,7 +120,7 @@ export function readPolicySection(notes: Notes, others: string[] = []): PolicySe
     const message = `${keyName(at)} must be allow, ask or deny, not ${describe(value)}.`;
     const near = typeof value === 'string' && nearName(value, DECISIONS) ? suggestion(value, DECISIONS) : '';
     // More than a word is most likely further rules, swallowed by a slip in the indentation.
-    if (restricts(value) && !(typeof value === 'string' && /^\w+$/.test(value)))
+    if (restricts(value) && !(typeof value === 'string' && /^\W*\w+\W*$/.test(value)))
       notes.fail(at, `${message} Mend it to go on.`);
     else notes.warn(at, `${message} It is read as ${fallback}. ${near}`);
     return fallback;

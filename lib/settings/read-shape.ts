@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { realPath } from '../paths.ts';
@@ -25,6 +26,8 @@ export function readShape(shape: Section, notes: Notes, foreign: (key: string) =
   function readLeaf(leaf: Leaf, value: unknown, at: KeyPath): unknown {
     if (value === undefined) return leaf.initial;
     const tidy = leaf.read(value);
+    if (String(tidy).includes('\u00a0'))
+      notes.warn(at, `${keyName(at)} holds a no-break space, which does not separate words. Retype it.`);
     if (tidy !== undefined) return tidy;
     const found = Array.isArray(value) && leaf.schema.items ? 'a list with other values' : describe(value);
     const outcome = leaf.closed === undefined ? 'It is ignored.' : `It is read as ${JSON.stringify(leaf.closed)}.`;
@@ -61,8 +64,12 @@ export function readShape(shape: Section, notes: Notes, foreign: (key: string) =
       const here = [...at, key];
       const folder = settingsPath(key);
       if (!folder) drop(each, value, here, `${keyName(here)} must be a project's path, starting with / or ~/.`);
+      else if (key.includes('*'))
+        drop(each, value, here, `${keyName(here)} is a pattern. Name the folder above instead.`);
       else if (folder in projects) drop(each, value, here, `${keyName(here)} names the same folder as an earlier key.`);
       else {
+        const near = misspeltFolder(folder);
+        if (near) notes.warn(here, `${keyName(here)} does not exist. Did you mean the folder "${near}"?`);
         const entry = read(each, value, here);
         if (entry !== undefined) projects[folder] = entry;
       }
@@ -80,6 +87,16 @@ export function readShape(shape: Section, notes: Notes, foreign: (key: string) =
 export function settingsPath(written: string): string | undefined {
   const expanded = written.trim().replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => homedir());
   return path.isAbsolute(expanded) ? realPath(path.resolve(expanded)) : undefined;
+}
+
+/** Settings are shared between machines, so a missing folder is worth a word only beside one of a like name. */
+function misspeltFolder(folder: string): string | undefined {
+  if (fs.existsSync(folder)) return undefined;
+  try {
+    return nearName(path.basename(folder), fs.readdirSync(path.dirname(folder)));
+  } catch {
+    return undefined;
+  }
 }
 
 /** `agnets` and `allowedAgents` both mean `agents`. */

@@ -223,6 +223,15 @@ describe('a server that an agent starts by itself', () => {
     expect((await started).result.seen).toEqual(['initialize']);
   });
 
+  test('leaves a trusted debugger its own input', async () => {
+    const box = setUp();
+    box.writeHome({ 'bin/lldb': '#!/bin/sh\necho ran\n' });
+    const run = () => box.run('sh', ['-c', 'lldb --batch; cat'], { env: box.shims(), input: 'rest' });
+    expect((await run()).stdout).not.toContain('ran');
+    await box.trust();
+    expect((await run()).stdout).toBe('ran\nrest');
+  });
+
   test('as a plain command is refused before trust, tells its version, and runs as usual after', async () => {
     const box = setUp();
     const env = box.shims();

@@ -38,6 +38,7 @@ describe("the user's policy", () => {
   test.each([
     ['clean', WHOLE],
     ['with a BOM and CRLF', `\ufeff${WHOLE.replaceAll('\n', '\r\n')}`],
+    ['with no-break spaces', WHOLE.replaceAll(' ', '\u00a0')],
     ['with CR alone', WHOLE.replaceAll('\n', '\r')],
     ['capitalised', WHOLE.replace(/policy|write|rules|shell|deny|allow|off|taint/g, (word) => word.toUpperCase())],
   ])('is read %s', (_name, text) => {
@@ -53,7 +54,7 @@ describe("the user's policy", () => {
     expect(trustedSources).toEqual(['github.com/acme/app', 'docs.rs']);
   });
 
-  test.each(['alow', 'true', '1', '', 'denied'])('reads the unknown value %j as ask, and says so', (value) => {
+  test.each(['alow', 'true', '1', '', 'denied', 'ask.'])('reads the unknown value %j as ask, and says so', (value) => {
     const { classes, problems, damaged } = policyOf(`policy:\n  net: ${value}\n`);
     expect([classes.net, damaged]).toEqual(['ask', undefined]);
     expect(problems).toEqual([expect.stringContaining('policy.yaml:2: policy.net must be allow, ask or deny')]);

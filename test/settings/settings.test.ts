@@ -41,6 +41,12 @@ test('ignores a bad value and keeps the rest', () => {
   expect(settings.problems.join('\n')).toMatch(/:5: blindEdit is not a setting. Did you mean "blindEdits"\?/);
 });
 
+test('points out a misspelt folder and a no-break space', () => {
+  const box = withSettings({ projects: { '~/cleint': { run: 'npm\u00a0start' }, '~/elsewhere': {} } });
+  fs.mkdirSync(`${box.home}/client`);
+  expect(loadSettings().problems).toEqual([expect.stringContaining('"client"?'), expect.stringContaining('no-break')]);
+});
+
 test('closes a limit whose value is bad', () => {
   const settings = settingsOf({
     secretWatch: { reads: 'never' },
@@ -50,7 +56,7 @@ test('closes a limit whose value is bad', () => {
 });
 
 test.each([
-  ['{\n"lsp": {}\n"projects": {}}', 'settings.json:3: not valid JSON (comma expected)'],
+  ['{\n"lsp": {}\n"projects": {}}', 'settings.json:3: not valid JSON (comma expected at'],
   ['{"projects": {},\n"projects": {}}', ':2: "projects" is given twice'],
   [[], 'must hold keys'],
   [{ project: { '/a': { agents: ['codex'] } } }, 'Did you mean "projects"?'],
@@ -61,6 +67,7 @@ test.each([
   [{ projects: { agents: ['codex'] } }, "must be a project's path"],
   [{ projects: [{ path: '/a', agents: ['codex'] }] }, 'must hold keys'],
   [{ projects: { '/a': {}, '/a/': { agents: [] } } }, 'the same folder'],
+  [{ projects: { '~/clients/*': { agents: ['codex'] } } }, 'is a pattern'],
   [{ secretWach: { reads: 'deny' } }, 'Did you mean "secretWatch"?'],
   [{ secretWatch: { read: 'deny' } }, 'Did you mean "reads"?'],
   [{ secretWatch: 'deny' }, 'must hold keys'],
