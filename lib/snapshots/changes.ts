@@ -1,6 +1,5 @@
 // The differences between two snapshots, as things that can each be put back on their own.
 import path from 'node:path';
-import { isWithin } from '../paths.ts';
 import { readGit, SOURCES, type GitKind, type GitValue } from './git-state.ts';
 import type { Claim } from './log.ts';
 import { pairs, type Entry, type Roots, type TreeReader } from './tree.ts';
@@ -99,12 +98,13 @@ export function isRepository(value: Value): value is Entry & { kind: 'folder' } 
   return value?.kind === 'folder' && value.git === true;
 }
 
-/** Whether a session that claimed those paths made the change. A new file brings its new folders with it. */
-export function isClaimed(change: Change, claim: Claim | undefined): boolean {
-  if (claim === undefined || claim === 'all') return claim === 'all';
-  return claim.some(
-    (file) => isWithin(change.path, file) || (isFolderChange(change) && isWithin(path.dirname(file), change.path)),
-  );
+/** Tells whether a claim covers a change. A new file brings its new folders with it. */
+export function claimedBy(claim: Claim): (change: Change) => boolean {
+  if (claim === 'all') return () => true;
+  const named = new Set(claim);
+  const folders = new Set(claim.flatMap(lineOf));
+  return (change) =>
+    (isFolderChange(change) && folders.has(change.path)) || lineOf(change.path).some((each) => named.has(each));
 }
 
 /** Whether it is only a build's output, or a socket, that came or went. */
@@ -139,4 +139,9 @@ function signatureOf(value: Value): string {
 
 function idOf(entry: Entry | undefined): string | undefined {
   return entry && 'id' in entry ? entry.id : undefined;
+}
+
+/** A path and the folders above it. */
+function lineOf(file: string): string[] {
+  return file === '/' ? [] : [file, ...lineOf(path.dirname(file))];
 }

@@ -1,6 +1,6 @@
 // Finds snapshots without asking git, since `.git` or the whole project may be what was deleted.
 import path from 'node:path';
-import { isWithin, realPath } from '../paths.ts';
+import { isWithin, realPath, tildify } from '../paths.ts';
 import { findProject } from '../trust/project.ts';
 import { logIds, projectOf, readLog, type Log, type Snapshot } from './log.ts';
 import { Store } from './store.ts';
@@ -17,6 +17,10 @@ export function logsAround(folder: string): Log[] {
     const isLast = root === '/' || (project.gitDir !== undefined && isWithin(project.root, root));
     if (found.length > 0 || isLast) return found.flatMap(({ store, id }) => readLog(store, id) ?? []);
   }
+}
+
+export function noSnapshotsOf(folder: string): string {
+  return `No snapshots of ${tildify(findProject(folder).root)} yet. \`tori wrap <agent>\` takes them.`;
 }
 
 /** Looks up snapshots of any project by id, reading each log once. */

@@ -14,7 +14,7 @@ const NOT_OURS = /^refs\/(remotes\/|prefetch\/|stash$)|\.lock$/;
 /** The files that each kind is read from. */
 export const SOURCES: Record<GitKind, string[]> = {
   ref: ['HEAD', 'packed-refs', 'refs'],
-  stash: ['logs/refs/stash'],
+  stash: ['logs/refs/stash', 'packed-refs', 'refs/stash'],
   staged: ['index'],
 };
 
@@ -37,6 +37,8 @@ export function readGit(reader: TreeReader, gitDir: Entry | undefined, kind: Git
       if (entry?.kind === 'file' && !NOT_OURS.test(name)) set(name, textOf(entry).replace(/\n$/, ''), entry);
     }
   } else if (kind === 'stash') {
+    // The list counts only while the ref is there.
+    if (!loose && !textOf(packed).includes(' refs/stash\n')) return values;
     for (const [, id = '', rest = ''] of textOf(first).matchAll(/^[\da-f]+ ([\da-f]+) (.*)$/gm)) set(id, rest, first);
   } else if (first) {
     const index = readIndex(bytesOf(first));

@@ -1,20 +1,19 @@
 // One session's snapshots: when they are taken, and which call each change is laid on. It runs on a worker thread.
 import { TreeWatcher } from '../observe/tree-watcher.ts';
-import { projectRelative } from '../paths.ts';
 import type { JournalRecord } from '../session/records.ts';
 import type { Target } from '../shell/facts.ts';
 import type { Project } from '../trust/project.ts';
 import { Camera } from './camera.ts';
-import { changesBetween, isClaimed, keyOf, type Change } from './changes.ts';
+import { changesBetween, claimedBy, keyOf, type Change } from './changes.ts';
 import { uncovered, type Survey } from './coverage.ts';
 import { changedFiles } from './files-changed.ts';
+import { gapsIn, leftOutOf } from './gaps.ts';
 import { isIgnored } from './ignore.ts';
 import { beatInterval, LogWriter, type Claim } from './log.ts';
 import { prune, pruneOverdue } from './prune.ts';
-import { toRaw, toText } from './raw-path.ts';
-import { describeGap } from './rules.ts';
+import { toRaw } from './raw-path.ts';
 import type { ScanHooks } from './scanner.ts';
-import { isLoss, isStored, TreeReader, walk, type Roots } from './tree.ts';
+import { isStored, TreeReader, walk, type Roots } from './tree.ts';
 
 interface Taken {
   id: string;
@@ -126,7 +125,9 @@ export class Recorder {
     const taken = this.last as Taken;
     if (taken === previous) return taken;
     if (previous) this.attribute(previous.roots, taken.roots, ending);
-    else this.noteGaps(taken.roots);
+    const leftOut =
+      gapsIn(taken.roots) > gapsIn(previous?.roots ?? {}) && leftOutOf(camera.store, taken.roots, this.project.root);
+    if (leftOut) this.note(leftOut);
     const { storeBytes } = camera.rules.limits;
     if (camera.store.usage() > storeBytes && prune(camera.store, storeBytes) > 0) {
       this.note('The snapshot store reached its size limit, so its oldest snapshots were pruned.');
@@ -140,8 +141,9 @@ export class Recorder {
     const calls = [...this.calls.values()].reverse().sort((a, b) => rank(a) - rank(b));
     if (this.turn) calls.push(this.turn);
     if (calls.length === 0 || !isStored(this.camera.store, from)) return;
+    const claims = calls.map(({ claim }) => claimedBy(claim));
     for (const change of changesBetween(new TreeReader(this.camera.store), from, to, { staged: false })) {
-      const changes = calls.find(({ claim }) => isClaimed(change, claim))?.changes;
+      const changes = calls[claims.findIndex((covers) => covers(change))]?.changes;
       changes?.set(keyOf(change), { ...change, before: (changes.get(keyOf(change)) ?? change).before });
     }
   }
@@ -183,20 +185,6 @@ export class Recorder {
         else if (entry.kind === 'folder' && path.endsWith('/.git')) yield [path, 'repository'];
       }
     }
-  }
-
-  private noteGaps(roots: Roots): void {
-    const { store, rules } = this.camera;
-    const total = Object.values(roots).reduce((sum, root) => sum + (root?.kind === 'folder' ? root.gaps : 0), 0);
-    const named: string[] = [];
-    for (const [root, entry] of Object.entries(total > 0 ? roots : {})) {
-      for (const [path, gap] of walk(store, entry, root, ({ gaps }) => gaps > 0 && named.length < 3)) {
-        if (!isLoss(gap) || named.length === 3) continue;
-        named.push(`${projectRelative(toText(path), this.project.root)} ${describeGap(gap.why, rules.limits)}`);
-      }
-    }
-    const more = total > named.length ? `; and ${total - named.length} more` : '';
-    if (total > 0) this.note(`Left out of snapshots: ${named.join('; ')}${more}.`);
   }
 
   private note(text: string): void {

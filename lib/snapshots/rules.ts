@@ -53,12 +53,17 @@ export function refusal({ root }: Project): string | undefined {
 
 export function describeGap(why: Why, limits: Limits): string {
   return {
-    large: `is larger than ${limits.fileBytes / MEGABYTE} MB`,
+    large: `is larger than ${megabytes(limits.fileBytes)}`,
     full: 'does not fit in the snapshot store',
     unreadable: 'cannot be read',
     special: 'is not a regular file',
     rebuilt: 'is made by a build',
   }[why];
+}
+
+export function megabytes(bytes: number): string {
+  const amount = bytes / MEGABYTE;
+  return `${amount < 10 ? Number(amount.toPrecision(2)) : Math.round(amount)} MB`;
 }
 
 /** Where a path lies: among the project's files, in a git directory, or in build output of which some is tracked. */

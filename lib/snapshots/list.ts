@@ -1,0 +1,72 @@
+// A working tree's snapshots, for `tori snapshots`.
+import { count } from '../cli/output.ts';
+import { clip, pad } from '../review/columns.ts';
+import { dateAndTime } from '../review/words.ts';
+import type { Paint } from '../terminal/colour.ts';
+import { visible } from '../terminal/sanitise.ts';
+import { changesBetween } from './changes.ts';
+import { changedFiles } from './files-changed.ts';
+import { logsAround } from './find.ts';
+import { gapsIn, leftOutOf } from './gaps.ts';
+import { labeller, type Label } from './labels.ts';
+import type { Snapshot } from './log.ts';
+import { loadLimits, megabytes } from './rules.ts';
+import { isStored, TreeReader } from './tree.ts';
+
+export interface SnapshotRow extends Label {
+  id: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  /** Null for an undo's. */
+  session: string | null;
+  /** How many files differ in the next snapshot of the same run. */
+  changedNext: number;
+  /** How many files and folders it could not hold. */
+  leftOut: number;
+}
+
+/** Newest first. */
+export function listSnapshots(folder: string): Snapshot[] {
+  return logsAround(folder)
+    .flatMap(({ store, snapshots }) => snapshots.filter(({ roots }) => isStored(store, roots)).reverse())
+    .sort((a, b) => b.at - a.at);
+}
+
+export function rowsOf(snapshots: Snapshot[]): SnapshotRow[] {
+  const label = labeller();
+  return snapshots.map((snapshot) => {
+    const { id, at, session, roots, log } = snapshot;
+    const next = log.snapshots[log.snapshots.indexOf(snapshot) + 1]?.roots ?? roots;
+    const changes = isStored(log.store, next)
+      ? changesBetween(new TreeReader(log.store), roots, next, { staged: false })
+      : [];
+    return {
+      id,
+      at,
+      session: log.undo ? null : session,
+      ...label(snapshot),
+      changedNext: changedFiles(changes).length,
+      leftOut: gapsIn(roots),
+    };
+  });
+}
+
+export function rowsText(rows: SnapshotRow[], paint: Paint, width: number): string[] {
+  const idWidth = Math.max(...rows.map(({ id }) => id.length));
+  return rows.flatMap(({ id, at, session, when, changedNext }, index) => {
+    const heading = index === 0 || rows[index - 1]?.session !== session;
+    const time = `  ${dateAndTime(at)}  `;
+    const then = changedNext > 0 ? `  then ${count(changedNext, 'file')} changed` : '';
+    const text = clip(visible(when), Math.max(20, width - 2 - idWidth - time.length - then.length));
+    return [
+      ...(heading ? [paint('bold', session ? `Session ${visible(session)}` : 'tori undo')] : []),
+      `  ${paint('cyan', pad(id, idWidth))}${paint('dim', time)}${text}${then && paint('dim', then)}`,
+    ];
+  });
+}
+
+/** The store's size, and what the snapshot left out. */
+export function storeText({ log: { store, project }, roots }: Snapshot): string[] {
+  const size = `The store holds ${megabytes(store.usage())} of at most ${megabytes(loadLimits().storeBytes)}.`;
+  return [size, ...[leftOutOf(store, roots, project.root) ?? []].flat().map(visible)];
+}
