@@ -7,7 +7,7 @@ import { isWithin, projectRelative, realPath, tildify } from '../paths.ts';
 import type { Target } from '../shell/facts.ts';
 import { statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
-import { isIgnored, isTracked, repositoryOf } from './ignore.ts';
+import { isAsStaged, isIgnored, isTracked, repositoryOf } from './ignore.ts';
 import { placeOf } from './place.ts';
 import { onDisk, toRaw, toText } from './raw-path.ts';
 import { describeGap, loadLimits, refusal, rootsOf, Rules, type Zone } from './rules.ts';
@@ -64,7 +64,8 @@ function isInPart(project: Project, file: string, part: Target['part']): boolean
   if (part === 'all') return true;
   if (/\/\.git(\/|$)/.test(file.slice(project.root.length))) return false;
   const isFolder = statOf(file, { follow: false })?.isDirectory() ?? false;
-  if (part === 'tracked') return isTracked(project, file);
+  // A file that is as git last saw it holds no work to discard.
+  if (part === 'tracked') return isTracked(project, file) && !isAsStaged(project, file);
   // A folder that was left out whole may hold files of any part.
   if (isFolder) return part === 'ignored' || !isIgnored(project, file, true);
   return part === 'ignored' ? isIgnored(project, file) : !isTracked(project, file) && !isIgnored(project, file);

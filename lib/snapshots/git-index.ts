@@ -1,7 +1,8 @@
 // Reads and writes git's index, as gitformat-index(5) describes it, so that no git (and no hook) has to run.
 import { createHash } from 'node:crypto';
+import type { BigIntStats } from 'node:fs';
 
-const [HEADER, MODE_AT, HASH_AT] = [12, 24, 40];
+const [HEADER, MODE_AT, SIZE_AT, HASH_AT] = [12, 24, 36, 40];
 const [EXTENDED, NAME_LENGTH] = [0x4000, 0xfff];
 
 export interface IndexEntry {
@@ -30,6 +31,12 @@ export function essenceOf({ head }: IndexEntry): string {
     .fill(0, 0, MODE_AT)
     .fill(0, MODE_AT + 4, HASH_AT)
     .toString('hex');
+}
+
+/** Whether an entry's cached times and size are a file's. */
+export function hasStats(head: Buffer, { ctimeNs, mtimeNs, size }: BigIntStats): boolean {
+  const timeAt = (at: number): bigint => BigInt(head.readUInt32BE(at)) * 10n ** 9n + BigInt(head.readUInt32BE(at + 4));
+  return timeAt(0) === ctimeNs && timeAt(8) === mtimeNs && BigInt(head.readUInt32BE(SIZE_AT)) === size % 2n ** 32n;
 }
 
 /** Entries of one name must come in the order of their stages. Git rebuilds the optional extensions. */

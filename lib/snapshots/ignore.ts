@@ -6,9 +6,9 @@ import { parseConfig } from '../git/config-syntax.ts';
 import { expandHome, lastValue, readOwnConfig } from '../git/config.ts';
 import { commonDirOf, gitDirIn } from '../git/layout.ts';
 import { configPath, isWithin } from '../paths.ts';
-import { namesIn, readRegular, stampOf, textOf } from '../trust/files.ts';
+import { namesIn, readRegular, stampOf, statOf, textOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
-import { scanIndex } from './git-index.ts';
+import { hasStats, scanIndex } from './git-index.ts';
 import { toRaw } from './raw-path.ts';
 
 type Repository = Pick<Project, 'root' | 'gitDir'>;
@@ -33,6 +33,17 @@ export function isTracked(project: Repository, file: string): boolean {
   if (!gitDir) return false;
   const [names, name] = [trackedNames(gitDir), toRaw(path.relative(root, file))];
   return names.includes(`\0${name}\0`) || names.includes(`\0${name}/`);
+}
+
+/** Whether a file has the stat data that the index noted for it, which is how git knows that it is unchanged. */
+export function isAsStaged(project: Repository, file: string): boolean {
+  const { root, gitDir } = repositoryOf(project, path.dirname(file));
+  const [stats, index] = [statOf(file, { follow: false }), statOf(`${gitDir}/index`)];
+  if (!gitDir || !stats || !index || stats.ctimeNs >= index.mtimeNs) return false;
+  const [bytes = Buffer.of(), wanted] = [readRegular(`${gitDir}/index`, 1000).bytes, toRaw(path.relative(root, file))];
+  let same = false;
+  scanIndex(bytes, (name, from, to) => (same ||= name === wanted && hasStats(bytes.subarray(from, to), stats)));
+  return same;
 }
 
 /** The project, or the submodule or nested clone within it that holds the folder. */

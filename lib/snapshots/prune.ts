@@ -1,6 +1,7 @@
 // Keeps a store under its ceiling by dropping the oldest snapshots, and forgets what is a month old.
 import fs from 'node:fs';
 import { namesIn, statOf } from '../trust/files.ts';
+import { isHeld } from './lock.ts';
 import { fileOf, isLive, logIds, readLogs, type Snapshot } from './log.ts';
 import { diskSize, MissingObject, Store, StoreBusy } from './store.ts';
 import { isStored, readStored, type Entry } from './tree.ts';
@@ -46,7 +47,9 @@ export function pruneOverdue(ceiling: number): void {
   const isOverdue = (file: string): boolean => Date.now() - Number(statOf(file)?.mtimeMs ?? Infinity) > OVERDUE_MS;
   const store = Store.all().find((each) => {
     const files = logIds(each).map((id) => fileOf(each, id));
-    return files.length > 0 ? files.some(isOverdue) : isOverdue(`${each.folder}/ledger`);
+    return files.length > 0
+      ? files.some((file) => isOverdue(file) && !isHeld(file))
+      : isOverdue(`${each.folder}/ledger`);
   });
   if (!store) return;
   prune(store, ceiling);
