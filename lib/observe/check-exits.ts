@@ -45,12 +45,15 @@ export class CheckExits {
 
   async callStarted(id: string, command: string, steps: Step[], isCheck: (step: Step) => boolean): Promise<void> {
     const hooks = steps.map((step) => (isCheck(step) ? hookFor(step, steps, command) : undefined));
+    // What lingers for an earlier call must not stand in for this one's programs.
+    const stale = [...this.armed].filter(
+      (old) => old.ended && old.hooks.some((hook) => hook && command.includes(hook.program)),
+    );
+    for (const old of stale) this.armed.delete(old);
+    if (stale.length > 0) this.publish();
     if (!hooks.some(Boolean)) return void this.running.set(id, undefined);
+
     const call: Awaited = { id, steps, hooks, runs: [], ended: false };
-    const patterns = new Set(hooks.flatMap((hook) => hook?.pattern ?? []));
-    for (const old of this.armed) {
-      if (old.ended && old.hooks.some((hook) => hook && patterns.has(hook.pattern))) this.armed.delete(old);
-    }
     this.running.set(id, call);
     this.armed.add(call);
     await (this.reports ??= this.listen().catch(this.onError));
@@ -136,9 +139,11 @@ export class CheckExits {
 
   /** Only while nothing runs: a shell may have just found one, and be about to start it. */
   private removeShims(): void {
-    if (this.armed.size > 0 || this.running.size > 0) return;
-    for (const name of this.shims) rmSync(path.join(this.folder, 'checks', name), { force: true });
-    this.shims.clear();
+    for (const name of this.running.size > 0 ? [] : this.shims) {
+      if ([...this.armed].some(({ hooks }) => hooks.some((hook) => hook?.program === name))) continue;
+      rmSync(path.join(this.folder, 'checks', name), { force: true });
+      this.shims.delete(name);
+    }
   }
 }
 

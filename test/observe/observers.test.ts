@@ -64,7 +64,7 @@ describe.each(['bash', 'zsh', 'sh'])("a check's own exit under %s", (shell) => {
       ['set -e; pytest; echo never', [3]],
       ['(cd sub && pytest) | cat; pytest | cat', [0, 3]],
       ['pytest | cat; echo 0 >code; pytest | cat; echo 3 >code', [3, 0]],
-      ['for n in $(echo 0 4 0); do pytest $n; done', [4]],
+      ['for n in $(echo 0 4 0 | sort -s -k9); do pytest $n; done', [4]],
       ['out=$(CI=1 timeout 60 pytest 5); echo "$out"', [5]],
       ['env A=1 pytest 6 & wait', [6]],
       ["sh -c 'pytest 7 | cat'", [7]],
