@@ -15,11 +15,11 @@ tori_ask() {
     case "$tori_hook_name $* " in
       git-pre* | *' push '* | *' send-pack '* | *' commit '*)
         tori_answer=$(tori_request "$@" | NODE_OPTIONS='' "$tori_node" "$tori_offline" "$tori_folder" "$tori_hook_name") ;;
-      *) tori_answer='go ' ;;
+      *) tori_answer=go: ;;
     esac
   fi
   case $tori_answer in
-    'go '*) tori_answer=${tori_answer#go } ;;
-    *) printf 'tori: %s\n' "${tori_answer#no }" >&2; exit 1 ;;
+    go:*) tori_answer=${tori_answer#go:} ;;
+    *) printf 'tori: %s\n' "${tori_answer#no:}" >&2; exit 1 ;;
   esac
 }

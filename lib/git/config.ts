@@ -8,6 +8,9 @@ import { commonDirOf } from './layout.ts';
 
 const MOST_FILES = 100;
 
+/** Where these lead depends on git's version, its install or its process. Only an old git reads a tab as a space. */
+export const UNCERTAIN_PATH: RegExp = /^(~[^/]|%\(prefix\)|:\(|\/(proc|dev)\/)|[\t\r]/;
+
 export interface OwnSetting extends Setting {
   file: string;
 }
@@ -41,7 +44,7 @@ export function readOwnConfig(gitDir: string, mayRead: (realFile: string) => boo
     for (const { key, value } of settings) {
       config.settings.push({ key, value, file });
       if (!value || !/^include(if\..*)?\.path$/s.test(key)) continue;
-      if (/^(~[^/]|%\(prefix\)|:\(|\/(proc|dev)\/)/.test(value)) refuse(`includes ${value}, which only git can locate`);
+      if (UNCERTAIN_PATH.test(value)) refuse(`includes ${value}, which only git can locate`);
       else read(included(value, file));
     }
   };

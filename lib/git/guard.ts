@@ -10,20 +10,21 @@ import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { trustFile } from '../trust/store.ts';
-import type { Setting } from './config-syntax.ts';
+
 import { readOwnConfig } from './config.ts';
 import { expandAlias, type Invocation, parseInvocation, repositoryOf } from './invocation.ts';
 import { personalConfig } from './personal.ts';
-import { bringsRepository, givesUp, refusalOf } from './refusals.ts';
+import { refusalOf } from './refusals.ts';
 import { discover, type Repository } from './repositories.ts';
 import { parseRequest, proceed, refuse, type Request } from './request.ts';
-import { REBASE_LOCK, Restrictions } from './restrictions.ts';
-import { commitRefusal, GATED_PUSH, isCommit, isPush, isScratch, staysInScratch } from './second-layer.ts';
+import { Restrictions } from './restrictions.ts';
+import { commitRefusal, GATED_PUSH, isCommit, isPush, isRehearsal, isScratch, staysInScratch } from './second-layer.ts';
 import { SessionFiles } from './session-files.ts';
 
 const TRUST_POLL_MS = 100;
 const MOST_PATHS = 50;
 const ASK_FOR_TRUST = 'Ask the person to look at it with tori trust.';
+const NO_SWITCH = { id: 'git-no-switch', kind: 'untrusted', severity: 'deny', advice: ASK_FOR_TRUST } as const;
 
 export interface GitGuardOptions {
   project: Project;
@@ -55,7 +56,7 @@ export interface GitGuard {
 interface Judged {
   invocation: Invocation;
   repository?: Repository;
-  trusted: boolean;
+
   refusal?: string;
 }
 
@@ -86,7 +87,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
   };
   const reachAll = (folders: string[]): void => {
     const repositories = new Map(folders.flatMap((each) => discover(each) ?? []).map((each) => [each.gitDir, each]));
-    for (const repository of repositories.values()) restrictions.reach(repository, false);
+    for (const repository of repositories.values()) restrictions.reach(repository);
   };
   /** Between calls there is nobody to tell. The next call saves again, and is stopped if that fails too. */
   const catchUp = (folders: string[] = []): void => {
@@ -100,18 +101,18 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
 
   const judge = (typed: Invocation): Judged => {
     const repository = repositoryOf(typed);
-    if (!repository) return { invocation: expandAlias(typed, personal()), trusted: false };
-    const { config, obstacle } = restrictions.reach(repository, true);
+    if (!repository) return { invocation: expandAlias(typed, personal()) };
+    const { config, obstacle } = restrictions.reach(repository, typed);
     const own = config || obstacle ? [] : readOwnConfig(repository.gitDir).settings;
     const invocation = expandAlias(typed, [...personal(), ...own]);
     const refusal = obstacle
       ? `git cannot be kept from running an untrusted repository's code: ${obstacle}.`
       : config && refusalOf(invocation, repository, config);
-    return { invocation, repository, trusted: !config, refusal };
+    return { invocation, repository, refusal };
   };
 
   const answer = async (request: Request): Promise<string> => {
-    const { invocation, repository, trusted, refusal } = judge(request.invocation);
+    const { invocation, repository, refusal } = judge(request.invocation);
     save();
     const summary = ['git', request.invocation.command, ...request.invocation.args].join(' ');
     const stop = (reason: string): string => (refused(summary, reason), refuse(reason));
@@ -121,17 +122,15 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
       const reason = await commitRefusal(request, repository);
       if (reason) return stop(reason);
     }
-    const added: Setting[] = !trusted && givesUp(invocation) ? [{ key: REBASE_LOCK, value: 'false' }] : [];
-    if (isPush(invocation) && !staysInScratch(invocation, repository, project)) {
-      const shown = /'tori\.ticket'='([^']+)'/.exec(request.parameters)?.[1] ?? '';
-      if (request.fromHook && tickets.get(shown) === repository.gitDir) return proceed();
-      const reason = await approvePush(`${summary} (in ${tildify(repository.tree ?? repository.gitDir)})`);
-      if (reason !== undefined) return refuse(reason);
-      const ticket = randomToken();
-      tickets.set(ticket, repository.gitDir);
-      added.push({ key: 'tori.ticket', value: ticket });
-    }
-    return proceed(added);
+    if (!isPush(invocation) || staysInScratch(invocation, repository, project)) return proceed();
+    const shown = /'tori\.ticket'='([^']+)'/.exec(request.parameters)?.[1] ?? '';
+    if (request.fromHook && tickets.get(shown) === repository.gitDir) return proceed();
+    const where = tildify(repository.tree ?? repository.gitDir);
+    const reason = isRehearsal(invocation) ? undefined : await approvePush(`${summary} (in ${where})`);
+    if (reason !== undefined) return refuse(reason);
+    const ticket = randomToken();
+    tickets.set(ticket, repository.gitDir);
+    return proceed([{ key: 'tori.ticket', value: ticket }]);
   };
 
   const onTrustChange = (): void => catchUp();
@@ -151,16 +150,11 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
       const call = { folders, clones: steps.some(({ words }) => words.includes('clone')), pushes: false };
       const hazards: Hazard[] = [];
       reachAll(folders);
-      for (const [at, { words, cwd }] of steps.entries()) {
+      for (const { words, cwd } of steps) {
         if (path.basename(words[0] ?? '') !== 'git') continue;
-        const { invocation, trusted, refusal } = judge(parseInvocation(words.slice(1), cwd ?? project.root));
-        const bringer = bringsRepository(steps.slice(0, at), invocation, trusted);
-        call.pushes ||= isPush(invocation);
-        if (refusal) hazards.push(hazard('git-no-switch', refusal, ASK_FOR_TRUST));
-        else if (bringer) {
-          const reason = `git would run in a repository that ${bringer.words[0]} may bring, before tori has seen its config.`;
-          hazards.push(hazard('git-unseen-repository', reason, 'Run git as a separate command afterwards.'));
-        }
+        const { invocation, refusal } = judge(parseInvocation(words.slice(1), cwd ?? project.root));
+        call.pushes ||= isPush(invocation) && !isRehearsal(invocation);
+        if (refusal) hazards.push({ ...NO_SWITCH, reason: refusal });
       }
       calls.set(id, call);
       save();
@@ -184,8 +178,4 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
 function foldersOf(steps: Step[]): string[] {
   const named = steps.flatMap((step) => step.named.map((each) => each.path)).slice(0, MOST_PATHS);
   return [...new Set([...steps.flatMap(({ cwd }) => cwd ?? []), ...named])];
-}
-
-function hazard(id: string, reason: string, advice: string): Hazard {
-  return { id, kind: 'untrusted', severity: 'deny', reason, advice };
 }

@@ -6,7 +6,7 @@ import { namesIn, readRegular, textOf } from '../trust/files.ts';
 import { describeProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';
-import { expandHome, lastValue, type OwnConfig, readOwnConfig } from './config.ts';
+import { expandHome, lastValue, type OwnConfig, readOwnConfig, UNCERTAIN_PATH } from './config.ts';
 import { commonDirOf, hooksIn, locate } from './layout.ts';
 import { programIn } from './programs.ts';
 import { repositoryAt, type Repository } from './repositories.ts';
@@ -66,7 +66,9 @@ export function hasRiskyRemote({ gitDir, tree = gitDir }: Repository, settings: 
   const legacy = ['remotes', 'branches'].some((name) => namesIn(path.join(commonDirOf(gitDir), name)).length > 0);
   const urls = settings.flatMap(({ key, value }) => (value && DESTINATION.test(key) ? value : []));
   const unnamed = [...new Set(['origin', ...urls])].filter((url) => !lastValue(settings, `remote.${url}.url`));
-  return rewrites || legacy || unnamed.some((url) => url !== '.' && leadsToPrograms(url, tree));
+  return (
+    rewrites || legacy || unnamed.some((url) => UNCERTAIN_PATH.test(url) || (url !== '.' && leadsToPrograms(url, tree)))
+  );
 }
 
 /** Whether a remote's address is an untrusted repository on this machine that has hooks or programs of its own. */

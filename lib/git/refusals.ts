@@ -1,8 +1,5 @@
 // What git would run in an untrusted repository whatever the overrides say. It is refused instead.
-import path from 'node:path';
 import { isWithin } from '../paths.ts';
-import type { Step } from '../shell/facts.ts';
-import { statOf } from '../trust/files.ts';
 import type { OwnConfig } from './config.ts';
 import { leadsToPrograms, pausedProgram } from './inspect.ts';
 import type { Invocation } from './invocation.ts';
@@ -46,9 +43,6 @@ const REFUSALS: Refusal[] = [
   },
 ];
 
-const UNPACKS = /^(g?tar|bsdtar|unzip|7z[az]?|unrar|cpio|pax|ditto|unar|jar)$/;
-const COPIES = /^(cp|mv|rsync|scp|ln|python[\d.]*)$/;
-
 export function refusalOf(invocation: Invocation, repository: Repository, config: OwnConfig): string | undefined {
   const reasons = REFUSALS.filter(({ commands }) => commands.test(invocation.command)).map((refusal) =>
     refusal.reason(invocation, repository, config),
@@ -59,13 +53,4 @@ export function refusalOf(invocation: Invocation, repository: Repository, config
 
 export function givesUp({ args }: Invocation): boolean {
   return args.length === 1 && ['--abort', '--quit'].includes(args[0] ?? '');
-}
-
-/** The earlier step of a line that may bring a `.git`, with hooks and config, to where git then runs. */
-export function bringsRepository(earlier: Step[], { folder }: Invocation, trusted: boolean): Step | undefined {
-  const isNew = !statOf(folder);
-  return earlier.find(({ words }) => {
-    const program = path.basename(words[0] ?? '');
-    return UNPACKS.test(program) ? isNew || !trusted : isNew && COPIES.test(program);
-  });
 }

@@ -33,9 +33,9 @@ export function parseRequest(hook: string, text: string): Request {
 
 /** Lets git run, with these settings added. */
 export function proceed(settings: Setting[] = []): string {
-  return `go ${formatParameters(settings)}`;
+  return `go:${formatParameters(settings)}`;
 }
 
 export function refuse(reason: string): string {
-  return `no ${visible(reason)}`;
+  return `no:${visible(reason)}`;
 }

@@ -7,8 +7,10 @@ import { listProjects, trustFile } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';
 import { expandHome, lastValue, type OwnConfig, readOwnConfig } from './config.ts';
 import { hasRiskyRemote, isTrustedRepository, obstacleIn, pausedProgram } from './inspect.ts';
+import { type Invocation, parseInvocation } from './invocation.ts';
 import { closed, fixedOverrides, overridesFor } from './overrides.ts';
 import type { PersonalConfig } from './personal.ts';
+import { givesUp } from './refusals.ts';
 import { discover, type Repository, withNested } from './repositories.ts';
 import { OWN_HOOKS, type SessionFiles } from './session-files.ts';
 
@@ -17,7 +19,10 @@ const CROWDED = 100;
 const IDLE_MS = 60_000;
 
 /** Only `git rebase` reads this key, and a value that is not a boolean stops it. */
-export const REBASE_LOCK = 'rebase.autosquash';
+const REBASE_LOCK = {
+  key: 'rebase.autosquash',
+  value: 'tori: this paused rebase would run a program, and is not trusted',
+};
 
 export interface Reached {
   /** The repository's own config, when it is untrusted. */
@@ -43,9 +48,10 @@ export class Restrictions {
     private readonly personal: PersonalConfig,
   ) {}
 
-  /** Brings a repository's overrides up to date: with `deep`, also those of the repositories that git enters from it. */
-  reach(top: Repository, deep: boolean): Reached {
-    const [first = {}, ...nested] = (deep ? withNested([top]) : [top]).map((each) => this.restrict(each, top));
+  /** Brings a repository's overrides up to date: for a `run` of git, also those of the ones that it may enter. */
+  reach(top: Repository, run?: Invocation): Reached {
+    const givingUp = run?.command === 'rebase' && givesUp(run);
+    const [first = {}, ...nested] = (run ? withNested([top]) : [top]).map((each) => this.restrict(each, top, givingUp));
     const obstacle = [first, ...nested].find((each) => each.obstacle)?.obstacle;
     const own = this.restricted.get(top.gitDir);
     if (obstacle && own) own.file = this.files.deadEnd();
@@ -59,8 +65,8 @@ export class Restrictions {
     const stamp = stampOf(trustFile());
     if (stamp !== this.trustStamp) {
       this.trustStamp = stamp;
-      for (const { repository } of [...this.restricted.values()]) this.reach(repository, false);
-      if (own) this.reach(own, true);
+      for (const { repository } of [...this.restricted.values()]) this.reach(repository);
+      if (own) this.reach(own, parseInvocation(['status'], root));
       this.holdsTrusted = listProjects().some(
         ({ id, path: main, standing }) => standing === 'trusted' && main !== root && isWithin(id, root),
       );
@@ -86,7 +92,7 @@ export class Restrictions {
     ]);
   }
 
-  private restrict(repository: Repository, top: Repository): Reached {
+  private restrict(repository: Repository, top: Repository, givingUp: boolean): Reached {
     const { gitDir } = repository;
     // The project's own folder decides for its git directory, even when `.git` there points at a trusted repository.
     const borrowed = gitDir === this.project.gitDir && this.project.id !== this.project.commonDir;
@@ -99,18 +105,17 @@ export class Restrictions {
     }
     const config = readOwnConfig(gitDir);
     const obstacle = obstacleIn(repository, config);
-    const file = obstacle ? this.files.deadEnd() : this.files.config(this.overrides(repository, config, top));
+    const file = obstacle ? this.files.deadEnd() : this.files.config(this.overrides(repository, config, top, givingUp));
     this.restricted.set(gitDir, { repository, file, reached: Date.now() });
     return { config, obstacle };
   }
 
-  private overrides(repository: Repository, { settings }: OwnConfig, top: Repository): Setting[] {
-    const lock = { key: REBASE_LOCK, value: 'tori: this paused rebase would run a program, and is not trusted' };
+  private overrides(repository: Repository, { settings }: OwnConfig, top: Repository, givingUp: boolean): Setting[] {
     return [
       ...overridesFor(settings, this.personal(top.gitDir)),
       ...this.basics(top.gitDir),
       ...(hasRiskyRemote(repository, settings) ? [closed('file')] : []),
-      ...(pausedProgram(repository.gitDir) ? [lock] : []),
+      ...(!givingUp && pausedProgram(repository.gitDir) ? [REBASE_LOCK] : []),
     ];
   }
 

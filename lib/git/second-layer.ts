@@ -23,13 +23,14 @@ const OTHER_PARENTS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_
 export const GATED_PUSH = 'gated-push';
 
 export function isPush({ command, args }: Invocation): boolean {
-  if (PUSHES.test(command)) return !isRehearsal(args, ['--dry-run', '-n']);
+  if (PUSHES.test(command)) return true;
   const words = args.flatMap((arg) => arg.split(/[\s;&|]+/));
   return CARRIERS.test(command) && words.some((word, at) => PUSHES.test(word) && words[at - 1] !== 'stash');
 }
 
-export function isCommit({ command, args }: Invocation): boolean {
-  return command === 'commit' ? !isRehearsal(args, ['--dry-run']) : command === '!' && args.includes('commit');
+export function isCommit(invocation: Invocation): boolean {
+  const { command, args } = invocation;
+  return command === 'commit' ? !isRehearsal(invocation) : command === '!' && args.includes('commit');
 }
 
 /** Why a commit of what is staged must not be made, if it adds a secret file. */
@@ -89,7 +90,9 @@ export function staysInScratch(
   );
 }
 
-/** Only the first word counts, since a later one may be another option's value. */
-function isRehearsal(args: string[], flags: string[]): boolean {
-  return [...flags, '-h', '--help'].includes(args[0] ?? '') && !args.includes('--no-dry-run');
+/** A dry run, or a call for help. After another option the word may be that option's value, and does not count. */
+export function isRehearsal({ command, args }: Invocation): boolean {
+  const flags = { push: ['--dry-run', '-n', '-h', '--help'], commit: ['--dry-run', '-h', '--help'] }[command];
+  if (!Array.isArray(flags) || args.some((arg) => arg === '--' || arg.startsWith('--no-d'))) return false;
+  return args.some((arg, at) => flags.includes(arg) && /^([^-]|-[afquv]$|$)/.test(args[at - 1] ?? ''));
 }
