@@ -7,10 +7,13 @@ const NAMES = [
   /^id_(rsa|dsa|(ed25519|ecdsa)(_sk)?)$/,
   /^\.?credentials(\.json|\.toml|\.tfrc\.json)?$/,
   /^(\.netrc|\.git-credentials|\.pypirc|\.pgpass|\.my\.cnf|\.s3cfg|\.vault-token|kubeconfig)$/,
-  /^application_default_credentials\.json$/,
+  /^(\.boto|\.dockercfg|\.htpasswd|\.terraformrc|application_default_credentials\.json|oauth_creds\.json)$/,
 ];
+const SYSTEM_FILES = /^(\/private)?\/etc\/(g?shadow|kubernetes\/[^/]+\.conf|rancher\/k3s\/k3s\.yaml)$/;
+/** A tool's login in its own folder under the home folder. */
+const HOME_LOGIN = /^\.[^/]+(\/[^/]+){0,2}\/auth\.json$/;
 
-/** Under the home folder. A name that ends in `/` is a folder, and everything in it counts. */
+/** Under the home folder, in lower case. A name that ends in `/` is a folder, and everything in it counts. */
 export const HOME_SECRETS: string[] = [
   '.aws/',
   '.config/gh/',
@@ -18,6 +21,18 @@ export const HOME_SECRETS: string[] = [
   '.docker/config.json',
   '.config/gcloud/credentials.db',
   '.config/gcloud/access_tokens.db',
+  '.config/gcloud/legacy_credentials/',
+  '.config/glab-cli/config.yml',
+  '.config/hub',
+  '.config/rclone/rclone.conf',
+  '.config/doctl/config.yaml',
+  '.config/sops/age/keys.txt',
+  '.azure/accesstokens.json',
+  '.azure/msal_token_cache.json',
+  '.m2/settings.xml',
+  '.cache/huggingface/token',
+  'library/keychains/',
+  '.gnupg/secring.gpg',
   '.gnupg/private-keys-v1.d/',
 ];
 
@@ -31,6 +46,7 @@ export function isSecretFile(file: string, patterns: string[]): boolean {
   const home = path.join(homedir(), '/').toLowerCase();
   return (
     NAMES.some((known) => known.test(name)) ||
+    SYSTEM_FILES.test(lower) ||
     (lower.startsWith(home) && isHomeSecret(lower.slice(home.length), name)) ||
     patterns.some((pattern) => compile(pattern.toLowerCase().replace(/^~\//, () => home)).test(lower))
   );
@@ -43,7 +59,10 @@ export function mayHoldToken(file: string): boolean {
 
 function isHomeSecret(relative: string, name: string): boolean {
   if (relative.startsWith('.ssh/')) return !/\.|^(config|known_hosts2?|authorized_keys2?)$/.test(name);
-  return HOME_SECRETS.some((entry) => (entry.endsWith('/') ? relative.startsWith(entry) : relative === entry));
+  return (
+    HOME_LOGIN.test(relative) ||
+    HOME_SECRETS.some((entry) => (entry.endsWith('/') ? relative.startsWith(entry) : relative === entry))
+  );
 }
 
 const compiled = new Map<string, RegExp>();

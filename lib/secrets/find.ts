@@ -7,8 +7,14 @@ const OTHERS_CODE = /^(\.git|node_modules|site-packages|\.?venv|__pycache__|targ
 
 /** The folders under the home folder in which tools keep credentials. */
 export function credentialFolders(home: string): string[] {
-  const listed = HOME_SECRETS.map((entry) => path.dirname(`${entry}x`));
+  // Keychains are encrypted, and the system opens them all the time.
+  const listed = HOME_SECRETS.filter((entry) => entry.startsWith('.')).map((entry) => path.dirname(`${entry}x`));
   return [...new Set(['', '.ssh', '.cargo', '.gem', '.terraform.d', ...listed])].map((name) => path.join(home, name));
+}
+
+/** Whether a folder of this name is the project's own, and not dependencies or a cache. */
+export function isOwnFolder(name: string): boolean {
+  return !OTHERS_CODE.test(name);
 }
 
 /** What a folder holds. Links count as files, so a walk never follows one. */
@@ -22,7 +28,7 @@ export function listFolder(folder: string): { files: string[]; folders: string[]
   const paths = (some: Dirent[]): string[] => some.map(({ name }) => `${folder}/${name}`);
   return {
     files: paths(entries.filter((entry) => !entry.isDirectory())),
-    folders: paths(entries.filter((entry) => entry.isDirectory() && !OTHERS_CODE.test(entry.name))),
+    folders: paths(entries.filter((entry) => entry.isDirectory() && isOwnFolder(entry.name))),
   };
 }
 

@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import path from 'node:path';
 import { projectRelative, tildify } from '../paths.ts';
 import type { Hazard } from '../shell/facts.ts';
 import { replaceEncoded } from './encodings.ts';
@@ -60,7 +63,8 @@ export function openSecrets({ root, env, patterns = () => [] }: SecretsOptions):
     holdsToken(file) {
       if (!mayHoldToken(file)) return false;
       vault.learn([file]);
-      return vault.files.has(file);
+      // The one in the home folder is there for a login, so naming it counts even where there is none.
+      return vault.files.has(file) || (file === path.join(homedir(), '.npmrc') && !existsSync(file));
     },
     shownIn(output) {
       refresh();

@@ -10,13 +10,14 @@ const at = (name) => (name.startsWith('~') ? `/home/é u${name.slice(1)}` : `/p/
 test.each(
   `.env .env.local a/.env.production .ENV tls.pem a.key id_rsa id_ed25519 id_ecdsa id_dsa credentials credentials.json
   .netrc ~/.aws/config ~/.aws/sso/cache/a.json ~/.config/gh/hosts.yml ~/.ssh/work .dev.vars .git-credentials .pypirc
-  kubeconfig ~/.kube/config ~/.docker/config.json .env.example.local`.split(/\s+/),
+  kubeconfig ~/.kube/config ~/.docker/config.json .env.example.local .boto ~/.azure/accessTokens.json
+  ~/.config/containers/auth.json`.split(/\s+/),
 )('%s is secret', (name) => expect(isSecretFile(at(name), [])).toBe(true));
 
 test.each(
   `.env.example .env.local.sample .env.template .dev.vars.example .envrc env id_rsa.pub ~/.ssh/work.pub ~/.ssh/config
   ~/.ssh/known_hosts ~/.ssh/known_hosts.old ~/.ssh/authorized_keys ~/.ssh ~/.awsome/a .aws/config keys.ts monkey
-  credentials.ts .npmrc .env/bin/python`.split(/\s+/),
+  credentials.ts locales/auth.json .npmrc .env/bin/python`.split(/\s+/),
 )('%s is not', (name) => expect(isSecretFile(at(name), [])).toBe(false));
 
 test.each([
