@@ -1,3 +1,7 @@
 import type { Adapter } from './adapter.ts';
+import { codex } from './codex.ts';
+import { gemini } from './gemini.ts';
+import { opencode } from './opencode.ts';
+import { pi } from './pi.ts';
 
-export const OTHERS: Adapter[] = [];
+export const OTHERS: Adapter[] = [codex, gemini, opencode, pi];

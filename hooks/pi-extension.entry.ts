@@ -1,0 +1,45 @@
+// Runs inside pi. It relays events to tori and holds no policy; an exception in `tool_call` blocks the call.
+import { relay } from '../lib/session/relay-client.ts';
+
+interface Context {
+  cwd: string;
+  hasUI: boolean;
+  ui: { notify(message: string, type: 'info'): void };
+  sessionManager: {
+    getSessionId(): string;
+    getEntries(): { type: string }[];
+    getHeader(): { parentSession?: string } | null;
+  };
+}
+
+interface Pi {
+  on(name: string, handler: (event: Record<string, unknown>, context: Context) => unknown): void;
+}
+
+export default async function tori(pi: Pi): Promise<void> {
+  const send = (hook: string, payload: object): Promise<string> => relay(process.env.TORI_RELAY ?? '', hook, payload);
+  const report = (hook: string, payload: object): Promise<string> => send(hook, payload).catch(() => '');
+
+  pi.on('tool_call', async (event, { cwd }) => {
+    const reason = await send('tool_call', { ...event, cwd });
+    return reason ? { block: true, reason } : undefined;
+  });
+  pi.on('tool_result', async ({ toolCallId, toolName, content, isError, structuredContent }) => {
+    await report('tool_result', { toolCallId, toolName, content, isError, structuredContent });
+  });
+  pi.on('session_start', async ({ reason }, { sessionManager }) => {
+    const resumed = sessionManager.getEntries().some(({ type }) => type === 'message');
+    const parent = /_([^_/]+)\.jsonl$/.exec(sessionManager.getHeader()?.parentSession ?? '')?.[1];
+    await report('session_start', { reason, session: sessionManager.getSessionId(), resumed, parent });
+  });
+  pi.on('before_agent_start', async ({ prompt }) => {
+    const content = await report('before_agent_start', { prompt });
+    return content ? { message: { customType: 'tori', content, display: false } } : undefined;
+  });
+  pi.on('agent_end', async ({ messages }, { hasUI, ui }) => {
+    const aborted = (messages as { stopReason?: string }[]).at(-1)?.stopReason === 'aborted';
+    const badges = await report('agent_end', { aborted });
+    if (badges && hasUI) ui.notify(badges, 'info');
+  });
+  await report('load', {});
+}

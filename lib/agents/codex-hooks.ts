@@ -1,0 +1,111 @@
+// Codex's hooks, and what its transcript adds to them, become events.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Call, Status } from '../session/events.ts';
+import type { Fields } from '../settings/parse.ts';
+import type { Host, Launch } from './adapter.ts';
+import { codexCall, codexOutcome } from './codex-tools.ts';
+import { absolute, objectOf, required, textOf, textsIn } from './shared/payload.ts';
+import { followTranscripts } from './shared/transcript.ts';
+import { Turns } from './shared/turns.ts';
+
+const STARTS = { resume: 'resumed', fork: 'resumed', clear: 'cleared', compact: 'compacted' } as const;
+/** The transcript is written by another thread, so a command's exit may get there just after its hook. */
+const EXIT_WAITS_MS = [1, 2, 5, 10, 30, 100, 300];
+
+export function codexHooks(host: Host, run: { images: string[]; forkOf?: string }): Pick<Launch, 'onHook' | 'close'> {
+  const turns = new Turns(host);
+  const started = new Date().toISOString();
+  const transcripts = new Set<string>();
+  const images = run.images.map((file) => absolute(file, host.cwd));
+  let conversation: string | undefined;
+  let sandboxed = true;
+
+  const follow = followTranscripts(/"type":"(item_completed|turn_context)"/, async (record) => {
+    if (textOf(record.timestamp) < started) return;
+    const payload = objectOf(record.payload);
+    const item = objectOf(payload.item);
+    const id = textOf(item.id);
+    if (record.type === 'turn_context') {
+      sandboxed =
+        objectOf(payload.sandbox_policy).type !== 'danger-full-access' || payload.approval_policy === 'untrusted';
+    } else if (item.type === 'CommandExecution' || item.type === 'FileChange') {
+      await turns.finish(id, codexOutcome(item));
+    } else if (item.type === 'WebSearch') {
+      await turns.gate(codexCall(id, 'web_search', item, host.cwd), {
+        agentChecks: false,
+        agentAsks: false,
+        ran: true,
+      });
+      await turns.finish(id, { status: 'ok' });
+    }
+  });
+  const catchUp = async (): Promise<void> => {
+    for (const file of transcripts) await follow(file);
+  };
+
+  const finish = async (payload: Fields): Promise<void> => {
+    const id = textOf(payload.tool_use_id);
+    for (const wait of payload.tool_name === 'Bash' && payload.transcript_path ? EXIT_WAITS_MS : []) {
+      if (turns.open.has(id)) await sleep(wait).then(catchUp);
+    }
+    const status = objectOf(payload.tool_response).isError ? 'failed' : 'ok';
+    await turns.finish(id, { status, output: textsIn(payload.tool_response) });
+    // A patch sent through the shell is applied by Codex itself, and the shell call hears no more.
+    if (payload.tool_name === 'apply_patch') await turns.finish(textOf(payload.parent_tool_use_id), { status });
+  };
+
+  const onHook = async (hook: string, raw: unknown): Promise<string> => {
+    const payload = objectOf(raw);
+    const subagent = textOf(payload.agent_id) || undefined;
+    if (typeof payload.transcript_path === 'string') transcripts.add(payload.transcript_path);
+    await catchUp();
+    if (hook === 'PreToolUse') {
+      const [id, name, cwd] = [
+        required(payload, 'tool_use_id'),
+        required(payload, 'tool_name'),
+        required(payload, 'cwd'),
+      ];
+      const call = { ...codexCall(id, name, payload.tool_input, cwd), subagent };
+      const agentChecks = sandboxed && payload.permission_mode !== 'bypassPermissions';
+      const { decision, message } = await turns.gate(call, { agentChecks, agentAsks: false });
+      // Codex reports any answer but "deny" as a broken hook.
+      return decision === 'allow'
+        ? ''
+        : answer(hook, { permissionDecision: 'deny', permissionDecisionReason: message });
+    }
+    if (hook === 'PostToolUse') await finish(payload);
+    if (subagent) return '';
+    switch (hook) {
+      case 'SessionStart': {
+        const forkOf = payload.source === 'fork' ? (conversation ?? run.forkOf) : conversation ? undefined : run.forkOf;
+        conversation = textOf(payload.session_id);
+        await host.send({
+          type: 'hello',
+          conversation,
+          start: STARTS[payload.source as keyof typeof STARTS] ?? 'new',
+          forkOf,
+        });
+        break;
+      }
+      case 'UserPromptSubmit': {
+        const additionalContext = await turns.start(textOf(payload.prompt), images.splice(0));
+        return additionalContext ? answer(hook, { additionalContext }) : '';
+      }
+      case 'Stop':
+        return JSON.stringify({ systemMessage: await turns.end('done', unfinished) });
+      case 'Interrupt':
+        await turns.end('interrupted');
+    }
+    return '';
+  };
+  return { onHook, close: () => catchUp().then(turns.close) };
+}
+
+/** A command that outlasts its yield time goes on in the background. Any other tool that fails fires no hook. */
+function unfinished({ tool }: Call): Status {
+  return tool === 'shell' ? 'background' : 'failed';
+}
+
+function answer(hookEventName: string, fields: object): string {
+  return JSON.stringify({ hookSpecificOutput: { hookEventName, ...fields } });
+}
