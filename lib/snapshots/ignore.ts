@@ -18,13 +18,27 @@ export function isIgnored(project: Repository, file: string, isFolder: boolean =
   return matchesIgnore(project, file, isFolder) && !isTracked(project, file);
 }
 
+/** The same for many files at one moment: what holds for a whole folder is worked out once. */
+export function ignoreChecker(project: Repository): (file: string) => boolean {
+  const folders = new Map<string, (name: string) => boolean>();
+  return (file) => {
+    const folder = path.dirname(file);
+    let check = folders.get(folder);
+    if (!check) {
+      const matches = patternsFor(project, folder);
+      let holdsTracked: boolean | undefined;
+      const tracks = (name: string): boolean =>
+        (holdsTracked ??= gitDirIn(folder) !== undefined || isTracked(project, folder)) &&
+        isTracked(project, `${folder}/${name}`);
+      folders.set(folder, (check = (name) => matches(name) && !tracks(name)));
+    }
+    return check(path.basename(file));
+  };
+}
+
 /** Whether the patterns match, though a tracked file is not ignored for all that. */
 export function matchesIgnore(project: Repository, file: string, isFolder: boolean): boolean {
-  if (file === project.root || !isWithin(file, project.root)) return false;
-  const repository = repositoryOf(project, path.dirname(file));
-  const relative = path.relative(repository.root, file) + (isFolder ? '/' : '');
-  if (matcherFor(repository, path.dirname(file)).ignores(relative)) return true;
-  return repository.root !== project.root && isIgnored(project, repository.root, true);
+  return patternsFor(project, path.dirname(file))(path.basename(file) + (isFolder ? '/' : ''));
 }
 
 /** Whether the index holds the path, or anything below it. */
@@ -64,6 +78,15 @@ function trackedNames(gitDir: string): string {
     if (read('index')) for (const file of namesIn(gitDir)) if (file.startsWith('sharedindex.')) read(file);
     return ['', ...names, ''].join('\0');
   });
+}
+
+/** Tells whether the patterns match a name in the folder. */
+function patternsFor(project: Repository, folder: string): (name: string) => boolean {
+  if (!isWithin(folder, project.root)) return () => false;
+  const repository = repositoryOf(project, folder);
+  if (repository.root !== project.root && isIgnored(project, repository.root, true)) return () => true;
+  const [matcher, prefix] = [matcherFor(repository, folder), path.relative(repository.root, folder)];
+  return (name) => matcher.ignores(prefix ? `${prefix}/${name}` : name);
 }
 
 function matcherFor({ root, gitDir }: Repository, folder: string): Ignore {

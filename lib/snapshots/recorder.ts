@@ -8,8 +8,9 @@ import { changesBetween, claimedBy, keyOf, type Change } from './changes.ts';
 import { uncovered, type Survey } from './coverage.ts';
 import { changedFiles } from './files-changed.ts';
 import { gapsIn, leftOutOf } from './gaps.ts';
-import { isIgnored } from './ignore.ts';
+import { ignoreChecker } from './ignore.ts';
 import { beatInterval, LogWriter, type Claim } from './log.ts';
+import { placeOf } from './place.ts';
 import { prune, pruneOverdue } from './prune.ts';
 import { toRaw } from './raw-path.ts';
 import type { ScanHooks } from './scanner.ts';
@@ -65,6 +66,12 @@ export class Recorder {
   }
 
   beforeCall(id: string, files: string[] | undefined): string {
+    const { turn } = this;
+    // Without hooks, the agent's own writes fall between its commands, so the turn so far is recorded instead.
+    if (turn?.whole) {
+      this.turn = { ...turn, before: this.recordChange(turn), changes: new Map() };
+      return this.turn.before;
+    }
     const before = this.take().id;
     if (!this.calls.has(id)) this.calls.set(id, { claim: files?.map(toRaw) ?? 'all', before, changes: new Map() });
     this.publishClaim();
@@ -95,11 +102,11 @@ export class Recorder {
   }
 
   uncovered(targets: Target[]): string | undefined {
-    return uncovered(this.project, targets, (file) => {
-      // Before damage, the disk itself is asked: a write through a memory map raises no event.
-      if (!file.endsWith('/.git')) this.camera.suspect(file);
-      return this.survey(file, this.take().roots);
-    });
+    // A database may be written through a memory map, which raises no event, so the disk itself is asked.
+    for (const { path, part } of targets)
+      if (part === 'all' || part === 'ignored') this.camera.suspect(toRaw(placeOf(path)));
+    const { roots } = this.take();
+    return uncovered(this.project, targets, (file) => this.survey(file, roots));
   }
 
   close(): void {
@@ -148,16 +155,20 @@ export class Recorder {
     }
   }
 
-  private recordChange(call: OpenCall, id?: string): void {
+  /** Returns the id of the snapshot that closes the call. */
+  private recordChange(call: OpenCall, id?: string): string {
     const after = this.take(call).id;
     const changes = [...call.changes.values()];
+    const isIgnored = ignoreChecker(this.project);
     const files = changedFiles(changes).map(({ path, change }) => ({
       path,
       change,
-      ...(isIgnored(this.project, path) && { ignored: true }),
+      ...(isIgnored(path) && { ignored: true }),
     }));
-    if (files.length === 0 && !changes.some(({ kind }) => /ref|stash|repository/.test(kind))) return;
-    this.record({ type: 'change', at: Date.now(), ...(id && { id }), before: call.before, after, files });
+    if (files.length > 0 || changes.some(({ kind }) => /ref|stash|repository/.test(kind))) {
+      this.record({ type: 'change', at: Date.now(), ...(id && { id }), before: call.before, after, files });
+    }
+    return after;
   }
 
   /** Tells the log what the session now answers for, so that an undo knows it even after a kill. */

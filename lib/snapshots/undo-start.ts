@@ -1,12 +1,12 @@
 // Which snapshot an undo goes back to.
 import { ToriError } from '../errors.ts';
 import { chainsOf, matches } from './chains.ts';
-import { isIncidental } from './changes.ts';
+import { changesBetween, isIncidental } from './changes.ts';
 import { logsAround, noSnapshotsOf, snapshotFinder } from './find.ts';
 import { turnsOf } from './labels.ts';
 import type { Log, Snapshot } from './log.ts';
 import type { History } from './steps.ts';
-import { isStored } from './tree.ts';
+import { isStored, type Roots } from './tree.ts';
 import { editsFrom } from './undo-plan.ts';
 
 export interface Wanted {
@@ -56,6 +56,23 @@ export function latestChange(history: History, root: string, wanted: (path: stri
     if (left) return start;
   }
   return undefined;
+}
+
+/** The newest snapshot in which a path that `wanted` accepts is not as it is now, whoever changed it. */
+export function latestDifference(
+  { logs, reader }: History,
+  root: string,
+  now: Roots,
+  wanted: (path: string) => boolean,
+): Snapshot | undefined {
+  return logs
+    .flatMap(({ project, undo, snapshots }) => (project.root === root && !undo ? snapshots.toReversed() : []))
+    .sort((a, b) => b.at - a.at)
+    .find(
+      ({ roots }) =>
+        isStored(reader.store, roots) &&
+        changesBetween(reader, roots, now, { staged: false }).some(({ path }) => wanted(path)),
+    );
 }
 
 /** Where the turn's own start was pruned, the oldest snapshot that is left of it. */

@@ -14,7 +14,7 @@ import { MissingObject } from './store.ts';
 import { isStored, TreeReader } from './tree.ts';
 import { applyActions, type Failure } from './undo-apply.ts';
 import { planActions, type Action, type Skipped } from './undo-plan.ts';
-import { latestChange, locate, type Wanted } from './undo-start.ts';
+import { latestChange, latestDifference, locate, type Wanted } from './undo-start.ts';
 
 const BEAT_MS = 250;
 /** Stands where a session's id would. */
@@ -61,7 +61,8 @@ export function planUndo(request: UndoRequest): UndoPlan {
     const named = (file: string): boolean => paths.length === 0 || paths.some((each) => isWithin(file, each));
     const start = id
       ? history.logs.flatMap(({ snapshots }) => snapshots).find((each) => each.id === id)
-      : latestChange(history, root, named);
+      : (latestChange(history, root, named) ??
+        (request.force ? latestDifference(history, root, now, named) : undefined));
     if (id && !(start && isStored(store, start.roots))) throw new MissingObject();
     const unknown = paths.find((file) => [now, start?.roots ?? {}].every((roots) => !history.reader.at(roots, file)));
     const planned = start

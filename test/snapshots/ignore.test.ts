@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isIgnored } from '../../lib/snapshots/ignore.ts';
+import { ignoreChecker, isIgnored } from '../../lib/snapshots/ignore.ts';
 import { findProject } from '../../lib/trust/project.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { sh } from './support.ts';
@@ -44,9 +44,11 @@ test('it agrees with git on any mix of ignore files', () => {
   const property = fc.property(fc.tuple(...sources.map(() => text)), (texts) => {
     box.write(Object.fromEntries(sources.map((file, index) => [file, texts[index]])));
     const byGit = box.git('ls-files', '-z', '--others', '--ignored', '--exclude-standard').split('\0');
-    expect(FILES.filter((file) => isIgnored(project, `${box.project}/${file}`))).toEqual(
-      FILES.filter((file) => byGit.includes(file)),
-    );
+    for (const check of [(file) => isIgnored(project, file), ignoreChecker(project)]) {
+      expect(FILES.filter((file) => check(`${box.project}/${file}`))).toEqual(
+        FILES.filter((file) => byGit.includes(file)),
+      );
+    }
   });
   fc.assert(property, { seed: 5, numRuns: 80 });
 });

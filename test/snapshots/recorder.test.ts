@@ -147,3 +147,17 @@ test("tori's own state is not stored when it lies in the project, and the home f
   expect(session.call('true')).toBe(session.call('true'));
   expect(session.changes()).toEqual([['call-1', 'added a']]);
 });
+
+test('a turn known to be whole from its start is recorded in stretches, one up to each command', () => {
+  const box = sandbox();
+  const session = startSession(box);
+  session.turn(true);
+  box.write({ own: '' });
+  session.call('touch made');
+  session.close();
+  expect(session.changes()).toEqual([
+    [undefined, 'added own'],
+    [undefined, 'added made'],
+  ]);
+  expect(undo(box).done).toHaveLength(2);
+});

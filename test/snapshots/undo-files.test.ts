@@ -178,3 +178,13 @@ test('single paths are restored with their staged versions and their folders, an
   undo(box, { paths: ['src/a'] });
   expect(box.git('status', '--porcelain')).toBe(' M c\nA  src/a\n');
 });
+
+test('what a background process deleted between calls comes back by force', () => {
+  const box = sandbox({ git: false, files: { a: '0' } });
+  const session = startSession(box);
+  sh(box, 'rm a');
+  session.turn();
+  expect(undo(box).done).toEqual([]);
+  undo(box, { paths: ['a'], force: true });
+  expect(box.read('a')).toBe('0');
+});
