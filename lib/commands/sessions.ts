@@ -1,6 +1,7 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
+import { parseCount } from '../cli/parse-count.ts';
 import { pageWidth } from '../review/columns.ts';
 import { sessionsText, summariseSession } from '../review/sessions.ts';
 import { listSessions, noSessionsIn } from '../session/journal-list.ts';
@@ -29,9 +30,4 @@ export function define(command: Command): void {
       if (sessions.length > 0) print(sessionsText(sessions, !project, page));
       if (wanted.length < found.length) warn(`${found.length - wanted.length} more: add --limit ${found.length}.`);
     });
-}
-
-function parseCount(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(value);
 }

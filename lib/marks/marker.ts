@@ -134,7 +134,7 @@ export class Marker {
     }
   }
 
-  private addChange({ id, files }: ChangeRecord): TurnMarks {
+  private addChange({ id, files, readsUnseen }: ChangeRecord): TurnMarks {
     const activity = id === undefined ? undefined : this.activity(id);
     const turn = activity?.turn ?? this.current ?? this.startTurn();
     const step = activity?.line ? lastWriter(activity.line) : Infinity;
@@ -143,7 +143,7 @@ export class Marker {
       step < 0 ? undefined : { start: activity?.start ?? this.place, end: activity?.end ?? this.place, step };
     for (const { path, change, ignored } of files) {
       if (edit || !ignored) this.change(turn, path, ignored, edit);
-      if (change === 'added') this.seen.add([path]);
+      if (change === 'added' || readsUnseen) this.seen.add([path]);
       else if (change === 'modified' && id === undefined && !ignored && this.seen.edit(path))
         this.markBlind(turn, path);
     }

@@ -11,7 +11,7 @@ import { visible } from '../terminal/sanitise.ts';
 import { markerOptions } from './rules.ts';
 import { fileBadges, turnBadges } from './turn-view.ts';
 import type { Badge } from './view.ts';
-import { checkNames, SETTLED_LATER, some, tallyText, VERDICTS, worstOf } from './words.ts';
+import { checkNames, SETTLED_LATER, some, tallyBadge, verdictBadge, VERDICTS } from './words.ts';
 
 export interface LiveMarks {
   add(record: JournalRecord): void;
@@ -70,12 +70,10 @@ export function watchMarks(earlier: JournalRecord[]): LiveMarks {
     summary() {
       const settings = loadSettings();
       const turns = marker.current?.index ?? 0;
-      const tally = marker.current && settings.verification.enabled ? marker.verdicts.tally(marker.current) : undefined;
-      const verdict = tally && worstOf(tally);
       const marks = [
-        ...(verdict ? [VERDICTS[verdict].text + (turns > 1 ? `: ${tallyText(tally)}` : '')] : []),
-        ...fileBadges([...marker.marked], header.project, settings).map(inline),
-      ];
+        ...(settings.verification.enabled ? sessionVerdict(marker) : []),
+        ...fileBadges([...marker.marked], header.project, settings),
+      ].map(inline);
       const names = [...declined.first].join(', ') + (declined.count > 2 ? ', …' : '');
       return [
         marks.join(' · ') || 'No marks.',
@@ -86,6 +84,14 @@ export function watchMarks(earlier: JournalRecord[]): LiveMarks {
         .join('\n');
     },
   };
+}
+
+/** A session of one turn has room to name its check. */
+function sessionVerdict({ current, verdicts }: Marker): Badge[] {
+  if (!current) return [];
+  return current.index > 1
+    ? tallyBadge(verdicts.tally(current))
+    : [...verdicts.now(current).values()].flatMap(verdictBadge);
 }
 
 /** `Checked in a later turn: turns 1, 2 Verified by npm test` */

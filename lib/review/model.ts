@@ -5,7 +5,7 @@ import { loadSettings, type Settings } from '../settings/settings.ts';
 import { markerOptions } from './rules.ts';
 import { type TurnStory, turnView } from './turn-view.ts';
 import type { Badge, CallView, Review, SessionView, TurnView } from './view.ts';
-import { blindBadge, secretBadge, tallyText, VERDICTS, worstOf } from './words.ts';
+import { blindBadge, secretBadge, tallyBadge, worstOf } from './words.ts';
 
 /** Judges a whole journal by today's settings. */
 export function buildReview(records: JournalRecord[], settings: Settings = loadSettings()): Review {
@@ -37,7 +37,7 @@ export function buildReview(records: JournalRecord[], settings: Settings = loadS
   for (const { verdict } of turns) if (verdict) tally[verdict]++;
   const verdict = worstOf(tally);
   const badges: Badge[] = [
-    ...(verdict ? [{ kind: 'verdict' as const, ...VERDICTS[verdict], detail: tallyText(tally) }] : []),
+    ...tallyBadge(tally),
     ...secretBadge(turns.flatMap((turn) => turn.secrets)),
     ...blindBadge(turns.flatMap((turn) => turn.blindEdits.map((edit) => edit.path))),
   ];

@@ -98,7 +98,7 @@ function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
     const outcome = callOutcome(call);
     const tail = outcome && `  ${outcome}`;
     const summary = visible(
-      `${call.subagent ? '(subagent) ' : ''}${call.tool === 'shell' ? '$' : call.tool} ${call.summary}`,
+      `${call.subagent ? '(subagent) ' : ''}${call.tool === 'shell' ? '$' : call.tool.replace('_file', '')} ${call.summary}`,
     );
     const shown = full ? wrap(summary, room - widthOf(tail)) : [clip(summary, room - widthOf(tail))];
     const why = full ? `${call.decision}: ${call.reason}` : call.status === 'denied' ? call.reason : '';

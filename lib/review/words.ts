@@ -16,7 +16,7 @@ const CLAIMS: Readonly<Record<Claim, [lead: string, also: string]>> = {
   read: ['Read', 'read'],
   named: ['Command named', 'named by a command'],
   opened: ['Opened', 'opened'],
-  shown: ['Showed a value from', 'a value was shown'],
+  shown: ['Showed a value from', 'shown in output'],
 };
 
 export const SECRET_EVIDENCE: Readonly<Record<SecretMark['how'], string>> = {
@@ -58,7 +58,7 @@ export function secretBadge(marks: { path: string; claim: Claim }[]): Badge[] {
   if (files.length > 1) return [{ ...badge, text: count(files.length, 'secret file'), detail: some(files) }];
   const [first, ...more] = (Object.keys(CLAIMS) as Claim[]).filter((claim) => marks.some((m) => m.claim === claim));
   if (!first) return [];
-  const detail = more.map((claim) => CLAIMS[claim][1]).join(', ') || undefined;
+  const detail = more.length > 0 ? `also ${more.map((claim) => CLAIMS[claim][1]).join(', ')}` : undefined;
   return [{ ...badge, text: claimText(first, files[0] ?? ''), detail }];
 }
 
@@ -71,10 +71,12 @@ export function claimText(claim: Claim, file: string): string {
   return `${CLAIMS[claim][0]} ${file}`;
 }
 
-/** `2 turns verified, 1 failed` */
-export function tallyText(tally: Record<Verdict, number>): string {
+/** The worst verdict, with `1 turn failed, 2 verified`. */
+export function tallyBadge(tally: Record<Verdict, number>): Badge[] {
+  const worst = worstOf(tally);
   const verdicts = (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => tally[verdict] > 0);
-  return verdicts.map((each, index) => `${index ? tally[each] : count(tally[each], 'turn')} ${each}`).join(', ');
+  const amounts = verdicts.map((each, index) => `${index ? tally[each] : count(tally[each], 'turn')} ${each}`);
+  return worst ? [{ kind: 'verdict', ...VERDICTS[worst], detail: amounts.join(', ') }] : [];
 }
 
 export function worstOf(tally: Record<Verdict, number>): Verdict | null {
@@ -96,13 +98,11 @@ export function checkOutcome({ result, why, ms, stale }: CheckView): string {
 }
 
 /** How a call ended, where that is worth a word. */
-export function callOutcome({ status, exit, declined, decision }: CallView): string {
+export function callOutcome({ status, exit, declined }: CallView): string {
   if (status === 'denied') return declined ? 'declined' : 'denied';
   if (status === 'unknown') return 'no result';
-  if (status === 'ok' || status === 'failed') {
-    return exit ? `exit ${exit}` : status === 'failed' ? 'failed' : decision === 'ask' ? 'approved' : '';
-  }
-  return status;
+  if (exit && (status === 'ok' || status === 'failed')) return `exit ${exit}`;
+  return status === 'ok' ? '' : status;
 }
 
 /** `3 turns`, `14 calls`, `untrusted`, `tainted`… */

@@ -20,8 +20,8 @@ export interface SessionRecord {
   projectId: string;
   /** `Project.main`, under which the project's settings are kept. */
   projectMain: string;
-  /** The agent's own transcript that it was made from. tori gated none of the calls that came from there. */
-  imported?: string;
+  /** The agent's own transcript that it was made from, its size with its subagents', and how many rows were skipped. */
+  imported?: { from: string; bytes: number; skipped: number };
 }
 
 /** The agent started, or resumed this session. */
@@ -128,6 +128,8 @@ export interface ChangeRecord {
   type: 'change';
   at: number;
   id?: string;
+  /** The agent's own reads could not be seen, so nothing can be said of whether it edited blind. */
+  readsUnseen?: true;
   /** The snapshots on either side. */
   before: string;
   after: string;
