@@ -1,12 +1,17 @@
 # shellcheck shell=sh disable=SC2154
-# tori's pre-push and prepare-commit-msg hook. Its stdin is left for the hook that comes next.
+# tori's pre-push and prepare-commit-msg hook.
 
-tori_ask "git-$tori_hook" "$@"
+tori_input=
+[ "$tori_hook" = pre-push ] && tori_input=$(cat)
+tori_ask "git-$tori_hook" "${1-}" "$tori_input"
 
-[ -x "$tori_next" ] && exec "$tori_next" "$@"
-
-# In place of the repository's hooks it must do git-lfs's part, or a push would leave the large files behind.
-if [ -n "$tori_alone" ] && [ "$tori_hook" = pre-push ] && command -v git-lfs >/dev/null; then
-  [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ] && exec git lfs pre-push "$@"
+if [ -x "$tori_next" ]; then
+  set -- "$tori_next" "$@"
+elif [ -n "$tori_alone" ] && [ -n "$tori_input" ] && command -v git-lfs >/dev/null &&
+  [ -d "$(git rev-parse --git-common-dir)/lfs/objects" ]; then
+  # In place of the repository's hooks it must do git-lfs's part, or a push would leave the large files behind.
+  set -- git lfs pre-push "$@"
+else
+  exit 0
 fi
-exit 0
+{ [ -z "$tori_input" ] || printf '%s\n' "$tori_input"; } | "$@"

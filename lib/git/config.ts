@@ -4,9 +4,11 @@ import path from 'node:path';
 import { realPath } from '../paths.ts';
 import { isGarbled, readRegular, statOf } from '../trust/files.ts';
 import { parseConfig, type Setting } from './config-syntax.ts';
-import { commonDirOf } from './layout.ts';
+import { commonDirOf, locate } from './layout.ts';
 
 const MOST_FILES = 100;
+const MOST_SETTINGS = 20_000;
+const LONGEST_KEY = 1000;
 
 /** Where these lead depends on git's version, its install or its process. Only an old git reads a tab as a space. */
 export const UNCERTAIN_PATH: RegExp = /^(~[^/]|%\(prefix\)|:\(|\/(proc|dev)\/)|[\t\r]/;
@@ -34,10 +36,13 @@ export function readOwnConfig(gitDir: string, mayRead: (realFile: string) => boo
     if (!statOf(file)) return isGarbled(file) ? refuse('has a path that is not UTF-8') : undefined;
     if (config.files.size > MOST_FILES) return refuse(`is one of over ${MOST_FILES} included files`);
     if (!mayRead(realPath(file))) return refuse('lies outside the folder');
-    const { bytes = Buffer.alloc(0), problem } = readRegular(file, 1);
+    const { bytes = Buffer.alloc(0), problem } = readRegular(file);
     if (problem) return refuse(problem);
     const settings = bytes.includes(0) ? undefined : parseConfig(bytes.toString());
     if (!settings) return refuse('is not valid git config');
+    if (config.settings.length + settings.length > MOST_SETTINGS) return refuse(`has over ${MOST_SETTINGS} settings`);
+    if (settings.some(({ key }) => key.length > LONGEST_KEY))
+      return refuse(`has a key of over ${LONGEST_KEY} characters`);
     // A name or a path that is not UTF-8 could be neither overridden nor followed. A person's name may be anything.
     const garbled = ({ key, value }: Setting): boolean => !key.startsWith('user.') && isGarbled(`${key}${value}`);
     if (!isUtf8(bytes) && settings.some(garbled)) return refuse('is not UTF-8');
@@ -64,6 +69,5 @@ export function expandHome(file: string): string {
 /** The last name is kept as written, since an include in a linked file is relative to the link. */
 function included(value: string, from: string): string {
   const written = expandHome(value);
-  const file = path.isAbsolute(written) ? written : `${path.dirname(from)}/${written}`;
-  return path.join(realPath(path.dirname(file)), path.basename(file));
+  return path.join(locate(path.dirname(from), path.dirname(written)), path.basename(written));
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Environment } from '../agents/adapter.ts';
 import { messageOf } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
-import { tildify } from '../paths.ts';
+
 import { randomToken } from '../session/token.ts';
 import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { statOf } from '../trust/files.ts';
@@ -18,7 +18,16 @@ import { refusalOf } from './refusals.ts';
 import { discover, type Repository } from './repositories.ts';
 import { parseRequest, proceed, refuse, type Request } from './request.ts';
 import { Restrictions } from './restrictions.ts';
-import { commitRefusal, GATED_PUSH, isCommit, isPush, isRehearsal, isScratch, staysInScratch } from './second-layer.ts';
+import {
+  commitRefusal,
+  GATED_PUSH,
+  isCommit,
+  isPush,
+  isRehearsal,
+  isScratch,
+  pushCommand,
+  staysInScratch,
+} from './second-layer.ts';
 import { SessionFiles } from './session-files.ts';
 
 const TRUST_POLL_MS = 100;
@@ -32,8 +41,8 @@ export interface GitGuardOptions {
   /** The agent's environment so far. `PATH` and `GIT_CONFIG_PARAMETERS` are built on it. */
   env: Environment;
   relayFile: string;
-  /** Gives undefined when the push may go ahead, and else the reason why not. */
-  approvePush(description: string): Promise<string | undefined>;
+  /** Given a `git push` command line, it gives undefined when that may go ahead, and else the reason why not. */
+  approvePush(command: string, cwd: string): Promise<string | undefined>;
   /** For the audit log: git was stopped below the gate. A push that `approvePush` refused is not reported again. */
   refused(summary: string, reason: string): void;
 }
@@ -125,8 +134,9 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     if (!isPush(invocation) || staysInScratch(invocation, repository, project)) return proceed();
     const shown = /'tori\.ticket'='([^']+)'/.exec(request.parameters)?.[1] ?? '';
     if (request.fromHook && tickets.get(shown) === repository.gitDir) return proceed();
-    const where = tildify(repository.tree ?? repository.gitDir);
-    const reason = isRehearsal(invocation) ? undefined : await approvePush(`${summary} (in ${where})`);
+    const cwd = repository.tree ?? repository.gitDir;
+    const command = await pushCommand(invocation, request.updates ?? [], cwd);
+    const reason = isRehearsal(invocation) ? undefined : await approvePush(command, cwd);
     if (reason !== undefined) return refuse(reason);
     const ticket = randomToken();
     tickets.set(ticket, repository.gitDir);

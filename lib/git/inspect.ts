@@ -6,7 +6,7 @@ import { namesIn, readRegular, textOf } from '../trust/files.ts';
 import { describeProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';
-import { expandHome, lastValue, type OwnConfig, readOwnConfig, UNCERTAIN_PATH } from './config.ts';
+import { expandHome, type OwnConfig, readOwnConfig, UNCERTAIN_PATH } from './config.ts';
 import { commonDirOf, hooksIn, locate } from './layout.ts';
 import { programIn } from './programs.ts';
 import { repositoryAt, type Repository } from './repositories.ts';
@@ -47,9 +47,9 @@ export function pausedProgram(
   mayRead: (realFile: string) => boolean = () => true,
 ): { file: string; runs: string } | undefined {
   const patterns = {
-    'rebase-merge/git-rebase-todo': /^[ \t\r]*(?:x|exec)[ \t]+(.*)/m,
+    'rebase-merge/git-rebase-todo': /^[ \t]*(?:x|exec)[ \t]+(.*)/m,
     'rebase-merge/strategy': /^(.*\/.*)/,
-    'sequencer/opts': /strategy\s*=(.*[/\\].*)/i,
+    'sequencer/opts': /^(.*\/.*)/m,
   };
   for (const [name, pattern] of Object.entries(patterns)) {
     const file = path.join(gitDir, name);
@@ -65,7 +65,8 @@ export function hasRiskyRemote({ gitDir, tree = gitDir }: Repository, settings: 
   const rewrites = settings.some(({ key }) => /^url\.(?!(https?|ssh):|[\w.@-]+:(?!\/)).*insteadof$/s.test(key));
   const legacy = ['remotes', 'branches'].some((name) => namesIn(path.join(commonDirOf(gitDir), name)).length > 0);
   const urls = settings.flatMap(({ key, value }) => (value && DESTINATION.test(key) ? value : []));
-  const unnamed = [...new Set(['origin', ...urls])].filter((url) => !lastValue(settings, `remote.${url}.url`));
+  const keys = new Set(settings.flatMap(({ key, value }) => (value ? key : [])));
+  const unnamed = [...new Set(['origin', ...urls])].filter((url) => !keys.has(`remote.${url}.url`));
   return (
     rewrites || legacy || unnamed.some((url) => UNCERTAIN_PATH.test(url) || (url !== '.' && leadsToPrograms(url, tree)))
   );
@@ -87,7 +88,7 @@ export function leadsToPrograms(url: string, from: string): boolean {
 export function localRepositories(url: string, from: string): Repository[] {
   const file = url.startsWith('file://') ? unescape(url.replace(/^file:\/\/[^/]*/, '')) : url;
   if (/^[^/]*:/.test(file)) return [];
-  const named = expandHome(file).replace(/(?<=.)\/+$/, '');
+  const named = expandHome(file).replace(/(?<=[^/])\/+$/, '');
   return [named, `${named}.git`].flatMap((each) => {
     const folder = locate(from, each);
     const pointer = textOf(folder)?.match(/^gitdir: (.*)/)?.[1];

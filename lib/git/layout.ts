@@ -3,6 +3,8 @@ import path from 'node:path';
 import { realPath } from '../paths.ts';
 import { isGarbled, namesIn, statOf, textOf } from '../trust/files.ts';
 
+const LONGEST_PATH = 4096;
+
 /** The git directory that `folder/.git` is, links to or names. */
 export function gitDirIn(folder: string): string | undefined {
   const entry = path.join(folder, '.git');
@@ -26,13 +28,13 @@ export function commonDirOf(gitDir: string): string {
 
 /** The real path that a one-line file names, relative to the file's folder. */
 function pathIn(file: string, prefix: string = ''): string | undefined {
-  const text = textOf(file)?.replace(/[\r\n]+$/, '');
+  const text = textOf(file)?.replace(/(?<![\r\n])[\r\n]+$/, '');
   return text?.startsWith(prefix) ? locate(path.dirname(file), text.slice(prefix.length)) : undefined;
 }
 
 /** Resolves a path as the kernel does for git: `link/..` is the parent of the link's target, and a NUL ends it. */
 export function locate(from: string, written: string): string {
-  const [name = ''] = written.split('\0');
+  const [name = ''] = written.slice(0, LONGEST_PATH).split('\0');
   return realPath(path.isAbsolute(name) ? name : `${from}/${name}`);
 }
 

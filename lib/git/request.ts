@@ -8,6 +8,8 @@ export interface Request {
   invocation: Invocation;
   /** It comes from a hook of a git that is already running. */
   fromHook: boolean;
+  /** From a pre-push hook: a line for each ref, as githooks(5) gives it. */
+  updates?: string[];
   indexFile?: string;
   parameters: string;
 }
@@ -20,12 +22,13 @@ export function parseRequest(hook: string, text: string): Request {
     .split(text.slice(0, end))
     .slice(0, -1);
   if (!cwd?.startsWith('/')) throw new Error('the folder in which git runs is not known');
-  // A pre-push hook is given the remote's name and then its address.
-  const asHook = { 'git-pre-push': ['push', ...words.slice(1)], 'git-prepare-commit-msg': ['commit'] }[hook];
+  // A pre-push hook sends the remote, and then its input.
+  const asHook = { 'git-pre-push': ['push', ...words.slice(0, 1)], 'git-prepare-commit-msg': ['commit'] }[hook];
   const invocation = parseInvocation(asHook ?? words, cwd, gitDir);
   return {
     invocation,
     fromHook: !!asHook,
+    updates: asHook && words[1]?.split('\n').filter(Boolean),
     indexFile: index ? locate(invocation.folder, index) : undefined,
     parameters,
   };

@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { isWithin, realPath } from '../paths.ts';
 import { stampOf, statOf } from '../trust/files.ts';
-import type { Project } from '../trust/project.ts';
-import { listProjects, trustFile } from '../trust/store.ts';
+import { findProject, type Project } from '../trust/project.ts';
+import { isTrusted, listProjects, trustFile } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';
 import { expandHome, lastValue, type OwnConfig, readOwnConfig } from './config.ts';
 import { hasRiskyRemote, isTrustedRepository, obstacleIn, pausedProgram } from './inspect.ts';
@@ -40,6 +40,7 @@ interface Restriction {
 export class Restrictions {
   private readonly restricted = new Map<string, Restriction>();
   private trustStamp: string | undefined;
+  private projectTrusted = false;
   private holdsTrusted = false;
 
   constructor(
@@ -61,18 +62,20 @@ export class Restrictions {
   /** Writes what git reads. `cloning`: a clone is under way, and it may hold a bare repository. */
   save(cloning: boolean): void {
     const { root } = this.project;
-    const own = discover(root);
+
     const stamp = stampOf(trustFile());
     if (stamp !== this.trustStamp) {
       this.trustStamp = stamp;
       for (const { repository } of [...this.restricted.values()]) this.reach(repository);
+      this.projectTrusted = isTrusted(findProject(root));
+      const own = discover(root);
       if (own) this.reach(own, parseInvocation(['status'], root));
       this.holdsTrusted = listProjects().some(
         ({ id, path: main, standing }) => standing === 'trusted' && main !== root && isWithin(id, root),
       );
     }
     this.forgetIdle();
-    const distrust = cloning || (own ? this.restricted.has(own.gitDir) : false);
+
     const include = (pattern: string, file: string): Setting => ({
       key: `includeif.gitdir:${pattern}.path`,
       value: file,
@@ -83,7 +86,7 @@ export class Restrictions {
         { key: `hook.tori-${hook}.command`, value: this.files.hookCommand(hook) },
       ]),
       // Git ignores this key in a conditional include, so it is all or nothing.
-      ...(distrust ? [{ key: 'safe.barerepository', value: 'explicit' }] : []),
+      ...(cloning || !this.projectTrusted ? [{ key: 'safe.barerepository', value: 'explicit' }] : []),
       // A repository that appears inside the project is held back before tori has seen it.
       ...(this.holdsTrusted ? [] : [include(`${literal(root)}/*/**/.git`, this.files.config(this.basics()))]),
       ...[...this.restricted].flatMap(([gitDir, { file }]) =>

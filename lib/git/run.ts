@@ -2,6 +2,7 @@ import type { Environment } from '../agents/adapter.ts';
 import { codeOf, ToriError } from '../errors.ts';
 import { formatParameters } from './config-syntax.ts';
 import { readOwnConfig } from './config.ts';
+import { isTrustedRepository } from './inspect.ts';
 import { fixedOverrides, overridesFor } from './overrides.ts';
 import { discover, withNested } from './repositories.ts';
 
@@ -47,8 +48,12 @@ export async function runGitForBytes(args: string[], { cwd, input = '', env }: G
 /** The whole environment for such a call, for a caller that starts git itself. */
 export function safeEnvironment(cwd: string, extra: Environment = {}): Environment {
   const top = extra.GIT_DIR ? { gitDir: extra.GIT_DIR, tree: extra.GIT_WORK_TREE ?? cwd } : discover(cwd);
-  const configs = withNested(top ? [top] : []).map(({ gitDir }) => readOwnConfig(gitDir));
-  const [unread] = configs.flatMap((config) => config.unread);
+  const configs = withNested(top ? [top] : []).map((repository) => ({
+    repository,
+    ...readOwnConfig(repository.gitDir),
+  }));
+  const [unread] =
+    configs.find((each) => each.unread.length > 0 && !isTrustedRepository(each.repository))?.unread ?? [];
   if (unread) throw new ToriError(`tori will not run git in ${cwd}: ${unread.file} ${unread.problem}.`);
   const own = configs.flatMap((config) => config.settings);
   const inherited = Object.entries(process.env).filter(([name]) =>

@@ -1,10 +1,12 @@
 // The two checks on git that a script runs, where the gate saw only the script's name.
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { quote } from 'shell-quote';
 import { isWithin, realPath } from '../paths.ts';
-import { isSecretFile } from '../secrets/files.ts';
+import { isSecretFile, mayHoldToken } from '../secrets/files.ts';
+import { hasToken } from '../secrets/find.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { statOf } from '../trust/files.ts';
+import { statOf, textOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { readOwnConfig } from './config.ts';
 import { localRepositories } from './inspect.ts';
@@ -17,6 +19,8 @@ import { runGit } from './run.ts';
 /** Commands that run further git commands, which never pass through the `git` on the PATH. */
 const CARRIERS = /^(!|subtree|submodule|lfs|for-each-repo)$/;
 const PUSHES = /^(push|send-pack|http-push)$/;
+const NO_COMMIT = /^0+$/;
+const PLAIN_WORD = /^[\w@+=:,./-]+$/;
 const OTHER_PARENTS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD'];
 
 /** A file in the session's git folder that is there while a call that the gate saw to be a push is under way. */
@@ -26,6 +30,24 @@ export function isPush({ command, args }: Invocation): boolean {
   if (PUSHES.test(command)) return true;
   const words = args.flatMap((arg) => arg.split(/[\s;&|]+/));
   return CARRIERS.test(command) && words.some((word, at) => PUSHES.test(word) && words[at - 1] !== 'stash');
+}
+
+/** The push as a plain `git push` command line, which is what the gate knows how to judge. */
+export async function pushCommand({ command, args }: Invocation, updates: string[], cwd: string): Promise<string> {
+  const words = args.flatMap((arg) => (PUSHES.test(command) ? arg : arg.split(/\s+/)));
+  const given = PUSHES.test(command) ? words : words.slice(words.findIndex((word) => PUSHES.test(word)) + 1);
+  // A hook is not told the arguments, so a deletion or a forced update is worked out from the refs.
+  const refspecs: string[] = [];
+  for (const [, local = '', ref = '', remote = ''] of updates.map((line) => line.split(' ').slice(-4))) {
+    const isForward = (): Promise<boolean> =>
+      runGit(['merge-base', '--is-ancestor', remote, local], { cwd }).then(
+        () => true,
+        () => false,
+      );
+    const sign = NO_COMMIT.test(local) ? ':' : NO_COMMIT.test(remote) || (await isForward()) ? '' : '+';
+    refspecs.push(sign + ref.replace(/^refs\/heads\//, ''));
+  }
+  return ['git', 'push', ...given, ...refspecs].map((word) => (PLAIN_WORD.test(word) ? word : quote([word]))).join(' ');
 }
 
 export function isCommit(invocation: Invocation): boolean {
@@ -43,7 +65,9 @@ export async function commitRefusal(request: Request, { gitDir, tree }: Reposito
     const flags = ['--cached', '--name-only', '-z', '--diff-filter=A', '-M100%', '--ita-visible-in-index'];
     return (await runGit(['diff', ...flags, ...commit, '--'], { cwd: tree, env })).split('\0').filter(Boolean);
   };
-  let secrets = (await addedSince()).filter((file) => isSecretFile(path.join(tree, file), patterns));
+  const isSecret = (file: string): boolean =>
+    isSecretFile(file, patterns) || (mayHoldToken(file) && hasToken(file, textOf(file) ?? ''));
+  let secrets = (await addedSince()).filter((file) => isSecret(path.join(tree, file)));
   for (const parent of OTHER_PARENTS) {
     if (secrets.length === 0 || !statOf(path.join(gitDir, parent))) continue;
     const added = new Set(await addedSince(parent));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { quote } from 'shell-quote';
 import { packageFile } from '../package-root.ts';
+import { namesIn, stampOf } from '../trust/files.ts';
 import { formatConfig, formatParameters, type Setting } from './config-syntax.ts';
 import { hooksIn } from './layout.ts';
 
@@ -14,6 +15,7 @@ export class SessionFiles {
   readonly parameter: string;
   private readonly top: string;
   private readonly made = new Map<string, string>();
+  private readonly hookStamps = new Map<string, string>();
   private topText: string | undefined;
 
   constructor(
@@ -27,15 +29,18 @@ export class SessionFiles {
   }
 
   writeShim(): void {
-    this.writeScript(path.join(this.bin, 'git'), 'git-shim.sh', { bin: this.bin, parameter: this.parameter });
+    replace(
+      path.join(this.bin, 'git'),
+      this.script('git-shim.sh', { bin: this.bin, parameter: this.parameter }),
+      0o700,
+    );
   }
 
-  /** Each git process reads this file afresh. A half-written one would be fatal, so it is renamed into place. */
+  /** Each git process reads this file afresh. */
   writeTop(settings: Setting[]): void {
     const text = formatConfig(settings);
     if (text === this.topText) return;
-    fs.writeFileSync(`${this.top}.new`, text, { mode: 0o600 });
-    fs.renameSync(`${this.top}.new`, this.top);
+    replace(this.top, text, 0o600);
     this.topText = text;
   }
 
@@ -55,20 +60,27 @@ export class SessionFiles {
   /** A folder with tori's hooks, which pass on to those in `personal`, the person's own hooks folder. */
   hooks(personal: string = ''): string {
     const names = [...new Set([...OWN_HOOKS, ...(personal ? hooksIn(personal) : [])])];
-    return this.once(`hooks ${personal} ${names.join(' ')}`, 'hooks', (folder) => {
-      fs.mkdirSync(folder, { mode: 0o700 });
-      for (const hook of names) {
-        const file = path.join(folder, hook);
-        const next = personal && path.join(personal, hook);
-        if (OWN_HOOKS.includes(hook)) this.writeScript(file, 'git-hook.sh', { hook, next, alone: 'yes' });
-        else fs.writeFileSync(file, `#!/bin/sh\nexec ${quote([next])} "$@"\n`, { mode: 0o700 });
-      }
-    });
+    const folder = this.once(`hooks ${personal} ${names.join(' ')}`, 'hooks', (made) => fs.mkdirSync(made, 0o700));
+    if (this.hookStamps.get(folder) === stampOf(folder)) return folder;
+    // A hook manager installs into whatever folder git names. What it put here would run in every untrusted repository.
+    for (const name of namesIn(folder)) {
+      if (!names.includes(name)) fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+    }
+    for (const hook of names) {
+      const next = personal && path.join(personal, hook);
+      const text = OWN_HOOKS.includes(hook)
+        ? this.script('git-hook.sh', { hook, next, alone: 'yes' })
+        : `#!/bin/sh\nexec ${quote([next])} "$@"\n`;
+      replace(path.join(folder, hook), text, 0o700);
+    }
+    this.hookStamps.set(folder, stampOf(folder));
+    return folder;
   }
 
   /** One of tori's hooks as a command, for a git that runs hooks named in its config beside the repository's own. */
   hookCommand(hook: string): string {
-    const write = (file: string): void => this.writeScript(file, 'git-hook.sh', { hook, next: '', alone: '' });
+    const write = (file: string): void =>
+      replace(file, this.script('git-hook.sh', { hook, next: '', alone: '' }), 0o700);
     return quote([this.once(hook, hook, write)]);
   }
 
@@ -82,12 +94,18 @@ export class SessionFiles {
     return file;
   }
 
-  private writeScript(file: string, body: string, variables: Record<string, string>): void {
-    const lines = [
+  private script(body: string, variables: Record<string, string>): string {
+    return [
       '#!/bin/sh',
       ...Object.entries({ ...this.variables, ...variables }).map(([name, value]) => `tori_${name}=${quote([value])}`),
       ...['git-ask.sh', body].map((name) => `. ${quote([packageFile(`hooks/${name}`)])}`),
-    ];
-    fs.writeFileSync(file, `${lines.join('\n')}\n`, { mode: 0o700 });
+      '',
+    ].join('\n');
   }
+}
+
+/** Git may read the file at any moment, so it is renamed into place. */
+function replace(file: string, text: string, mode: number): void {
+  fs.writeFileSync(`${file}.new`, text, { mode });
+  fs.renameSync(`${file}.new`, file);
 }

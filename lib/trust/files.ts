@@ -10,7 +10,7 @@ export interface Contents {
   problem?: string;
 }
 
-export function readRegular(file: string, megabytes: number = 4): Contents {
+export function readRegular(file: string, megabytes: number = 1): Contents {
   let descriptor: number | undefined;
   try {
     // Opening a device can act on it, so the kind is checked both before and after.

@@ -152,6 +152,14 @@ test('a config that cannot be read stops git, and hangs nothing', async () => {
   expect((await sh('git status')).stderr).toContain('.git/pipe is not a regular file');
 });
 
+test("a hook that is installed into tori's folder is taken out again", async () => {
+  const box = gitSandbox();
+  const wire = tripwire(box);
+  const { sh } = await openGuard(box);
+  const line = `cp ${wire.file} "$(git rev-parse --git-path hooks)/pre-commit" && git commit --allow-empty -m x`;
+  expect([(await sh(line)).exitCode, wire.fired()]).toEqual([0, false]);
+});
+
 test('bare repositories stay usable in a trusted project, except while a clone is under way', async () => {
   const box = gitSandbox();
   box.git('clone', '-q', '--bare', '.', '../bare.git');

@@ -33,7 +33,7 @@ describe.for(GITS)('on $name', ({ folder }) => {
     ];
     for (const push of pushes)
       expect([push, (await sh(`git ${push}`)).stderr]).toEqual([push, 'tori: Nobody agreed to this push.']);
-    expect([pushed(), asked.length]).toEqual([false, pushes.length]);
+    expect([pushed(), asked]).toEqual([false, pushes.map(() => expect.stringMatching(/^git push .*origin.* main$/))]);
     expect((await sh('git push --dry-run origin main && git stash push')).exitCode).toBe(0);
     expect(asked.length).toBe(pushes.length);
   });
@@ -41,7 +41,15 @@ describe.for(GITS)('on $name', ({ folder }) => {
   it.for([true, false])('an approved push is asked about once (trusted: %s)', async (trusted) => {
     const { sh, pushed, asked } = await withRemote(folder, { trusted, approve: true });
     await sh('git push origin main');
-    expect([pushed(), asked]).toEqual([true, [expect.stringMatching(/^git push origin main \(in .*project\)$/)]]);
+    expect([pushed(), asked]).toEqual([true, ['git push origin main']]);
+  });
+
+  it('the hook tells a forced push and a deletion from a plain push', async () => {
+    const { box, shWithoutShim, asked } = await withRemote(folder, { trusted: false });
+    box.git('push', '-q', 'origin', 'main', 'main:side');
+    await shWithoutShim('git commit --allow-empty -m a; git push origin main; git push origin :side');
+    await shWithoutShim('git checkout -q --orphan new; git commit --allow-empty -m b; git push -f origin new:main');
+    expect(asked).toEqual(['git push origin main', 'git push origin :side', 'git push origin +main']);
   });
 
   it('the hooks stop a git that bypasses the shim', async () => {
@@ -63,6 +71,9 @@ describe.for(GITS)('on $name', ({ folder }) => {
     }
     expect(refused).toHaveLength(2);
     expect((await sh('git rm -q --cached clé/.env && git commit -qm x')).exitCode).toBe(0);
+    box.write({ '.npmrc': '//example.invalid/:_authToken=abc' });
+    expect((await sh('git add .npmrc && git commit -m x')).stderr).toContain('secret file: .npmrc');
+    box.git('reset', '-q');
     expect((await sh('git mv old.pem new.pem && git commit -qm moved')).exitCode).toBe(0);
   });
 

@@ -66,7 +66,7 @@ export async function openGuard(box, { folder = box.project, approve = false } =
     runFolder,
     env: box.env,
     relayFile,
-    approvePush: async (description) => (asked.push(description), approve ? undefined : 'Nobody agreed to this push.'),
+    approvePush: async (command) => (asked.push(command), approve ? undefined : 'Nobody agreed to this push.'),
     refused: (summary, reason) => refused.push({ summary, reason }),
   });
   const hangUp = await serveRelay(relayFile, guard.onHook);
