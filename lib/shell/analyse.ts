@@ -2,9 +2,10 @@ import type { Call } from '../session/events.ts';
 import type { Facts, Surroundings } from './facts.ts';
 import { Invocation } from './invocation.ts';
 import { LimitReached, LIMITS } from './limits.ts';
+import { childScope } from './nested.ts';
 import { Line, newScope, type Context } from './scope.ts';
 import { cutHeredocs } from './syntax/summary.ts';
-import { walkSource } from './syntax/walk.ts';
+import { walk, walkSource } from './syntax/walk.ts';
 import { judgeTool, summariseTool } from './tools.ts';
 
 /** What a command line would do. It never throws: what cannot be judged gets an `opaque` hazard. */
@@ -12,6 +13,9 @@ export function analyseCommand(command: string, surroundings: Surroundings): Fac
   return analyse(surroundings, firstLine(command), (context) => {
     if (command.length > LIMITS.length) throw new LimitReached(`length over ${LIMITS.length}`);
     walkSource(command, context);
+    for (const [body, defined] of context.line.uncalled) {
+      walk(body, { ...defined, scope: childScope(defined.scope) });
+    }
     return cutHeredocs(command);
   });
 }

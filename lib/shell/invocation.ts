@@ -65,6 +65,7 @@ export class Invocation {
   }
 
   set output(value: Value) {
+    this.line.spend('work', value.text.length / 200);
     this.printed = value;
   }
 

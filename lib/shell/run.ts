@@ -1,13 +1,14 @@
 import path from 'node:path';
 import { judgeEnvironment } from './effects/environment.ts';
 import { judgeOutwardSecrets } from './effects/network.ts';
+import { judgeGivenGuards } from './effects/private.ts';
 import { isSystemProgram, judgeProgramFile } from './effects/trust.ts';
 import type { Invocation } from './invocation.ts';
 import { findProgram } from './programs/index.ts';
 import { skipGlobalOptions } from './programs/global-options.ts';
 import { judgeNestedAgent } from './programs/tori.ts';
-import { applyTables } from './programs/tables.ts';
-import { lookThrough } from './programs/wrappers.ts';
+import { applyTables, isKnownProgram } from './programs/tables.ts';
+import { judgeImplicitRun, lookThrough } from './programs/wrappers.ts';
 import { walk } from './syntax/walk.ts';
 import { concat, isKnown, literal } from './value.ts';
 
@@ -30,12 +31,18 @@ export function runProgram(run: Invocation, { external = false } = {}): void {
     judgeProgramFile(run, program);
   }
   const args = skipGlobalOptions(run);
+  judgeImplicitRun(run, args);
   if (asksForHelp(run)) run.is('read');
   else if (lookThrough(run, args)) return;
-  else (findProgram(run.name) ?? judgeNestedAgent)(run);
+  else (findProgram(run.name) ?? unknownProgram)(run);
   applyTables(run);
   judgeOutwardSecrets(run);
   judgeEnvironment(run);
+}
+
+function unknownProgram(run: Invocation): void {
+  judgeNestedAgent(run);
+  judgeGivenGuards(run, run.args);
 }
 
 function runDefinition(run: Invocation, name: string): boolean {
@@ -47,6 +54,7 @@ function runDefinition(run: Invocation, name: string): boolean {
     if (!alias) run.flag('recursion', name);
     return !alias;
   }
+  if (definition) run.line.uncalled.delete(definition.body);
   const calls = [...context.calls, name];
   const { positional } = scope;
   scope.positional = run.args;
@@ -56,8 +64,13 @@ function runDefinition(run: Invocation, name: string): boolean {
   return true;
 }
 
-/** A known program that is only asked for its help or its version does nothing else. */
+/** A known, installed program that is only asked for its help or its version does nothing else. */
 function asksForHelp(run: Invocation): boolean {
   const [only, ...others] = run.args;
-  return others.length === 0 && /^--(help|version)$/.test(only?.text ?? '') && findProgram(run.name) !== undefined;
+  return (
+    others.length === 0 &&
+    /^--(help|version)$/.test(only?.text ?? '') &&
+    run.step.class !== 'exec' &&
+    isKnownProgram(run.name)
+  );
 }

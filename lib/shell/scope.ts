@@ -16,6 +16,8 @@ export class Line {
   readonly links = new Map<string, string>();
   /** Folders that it has filled with someone else's files. */
   readonly fetched: { folder: string; how: 'cloned' | 'unpacked' }[] = [];
+  /** Functions that it defines and does not call. A shell that lives on could call them later. */
+  readonly uncalled = new Map<Node, Context>();
   private readonly spent = { commands: 0, work: 0, nesting: 0 };
 
   constructor(readonly world: Surroundings) {}

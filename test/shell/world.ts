@@ -80,3 +80,6 @@ export const stops = (command, changes = {}) => [
 
 export const classOf = (command, changes = {}) =>
   ['exec', 'write', 'net', 'read'].find((kind) => steps(command, changes).some((step) => step.class === kind));
+
+/** One case a line. */
+export const lines = (text) => text.trim().split(/\n\s*/);

@@ -52,11 +52,13 @@ function judgeReach(run: Invocation, reach: Reach, change: Change): void {
   if (zone === 'temp') {
     const holdsOurs = extent !== 'itself' || isDeep ? [project, home].some((own) => isWithin(own, place)) : false;
     if (holdsOurs || (isDeep && temp.includes(place))) flag('outside-project');
+    else if (change.startsWith('remove')) flag('temp-delete', []);
   } else if (zone === 'outside') {
     if (change !== 'create' || run.name !== 'mkdir') flag('outside-project');
   } else if (/\/\.git(\/|$)/i.test(place.slice(project.length))) {
     const id = judgeGitFolder(place, change, line);
     if (id) flag(id);
+    else if (change.startsWith('remove')) flag('delete', []);
   } else if (isDeep && change.startsWith('remove') && holdsRepository(place, line)) {
     flag('repository');
   } else if (isDeep && change === 'move' && place === project) {

@@ -8,6 +8,8 @@ import { expandGlob } from '../syntax/glob.ts';
 import type { Value } from '../value.ts';
 
 const LONGEST_PATH = 1024;
+/** A Mac gives each user a temp folder of this shape, whatever TMPDIR says. */
+const MAC_TEMP = /^(\/private)?\/var\/folders\/[^/]+\/[^/]+\/T\/./;
 
 export function absolute(text: string, cwd: string | undefined): string | undefined {
   if (text.startsWith('/')) return path.resolve(text);
@@ -66,6 +68,7 @@ export function landmarks(line: Line): Landmarks {
 export function zoneOf(place: string, line: Line): 'project' | 'temp' | 'outside' {
   const { home, project, temp } = landmarks(line);
   if (isWithin(place, project)) return 'project';
+  if (MAC_TEMP.test(place) && !isWithin(place, home)) return 'temp';
   const folders = temp.filter((folder) => isWithin(place, folder));
   return folders.some((folder) => !isWithin(place, home) || isWithin(folder, home)) ? 'temp' : 'outside';
 }

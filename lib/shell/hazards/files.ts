@@ -9,6 +9,14 @@ export const FILE_HAZARDS = {
     matches: ['rm -rf src', "rm -r './~'", 'find . -name "*.ts" -delete', 'git ls-files | xargs rm', 'unlink a.txt'],
     spares: ['rm -rf /tmp/scratch', 'find . -name -delete', 'echo rm -rf src'],
   },
+  'temp-delete': {
+    kind: 'destroy',
+    severity: 'undoable',
+    reason: 'Deletes scratch files in a temp folder, where nothing is kept',
+    advice: 'Delete only what you made.',
+    matches: ['rm -rf /tmp/scratch', 'find /tmp/notes -delete'],
+    spares: ['rm -rf src', 'echo x > /tmp/notes/a.txt'],
+  },
   overwrite: {
     kind: 'destroy',
     severity: 'undoable',

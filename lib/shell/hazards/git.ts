@@ -21,9 +21,9 @@ export const GIT_HAZARDS = {
     kind: 'destroy',
     severity: 'undoable',
     reason: 'Deletes or moves a branch, a tag or a stash',
-    advice: 'Keep it, or use `git branch -d`, which refuses to lose commits.',
+    advice: 'Keep it, or give it another name.',
     matches: ['git branch -D topic', 'git stash drop', 'git tag -d v1', 'git update-ref -d refs/heads/x'],
-    spares: ['git branch -d topic', 'git stash pop', 'git tag v1'],
+    spares: ['git branch topic', 'git stash pop', 'git tag v1'],
   },
   'git-recovery': {
     kind: 'destroy',

@@ -69,6 +69,14 @@ export const GUARD_HAZARDS = {
     matches: ['echo {} > .agent/settings.json', 'rm -rf .agent', 'sed -i /hooks/d settings-link'],
     spares: ['cat .agent/settings.json', 'git add .agent/settings.json', 'touch .agent/notes.md'],
   },
+  'guard-file-given': {
+    kind: 'guard',
+    severity: 'ask',
+    reason: "Gives tori's or an agent's settings to a program that may change them",
+    advice: 'Read the file with `cat` or `jq`, and let the person change it.',
+    matches: ['dasel put -f ~/.config/tori/policy.yaml', 'python3 fix.py .agent/settings.json'],
+    spares: ['jq . .agent/settings.json', 'python3 -m json.tool .agent/settings.json'],
+  },
   'unguarded-agent': {
     kind: 'guard',
     severity: 'ask',

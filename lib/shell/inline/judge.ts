@@ -11,10 +11,14 @@ import { Code, splitList } from './code.ts';
 /** `args` are the call's arguments as written. `receiver` is what stands before its dot. */
 type Effect = (run: Invocation, code: Code, args: string[], receiver: string) => void;
 
-const MODULE = /^(|os|shutil|fs|fsp|fse|fs\.promises|File|FileUtils|Dir|IO|Deno|Bun|require\(§\d+\)(\.promises)?)$/;
+const MODULE =
+  /^(|os|shutil|fs|fsp|fse|fs\.promises|File|FileUtils|Dir|IO|Deno|Bun|(require|__import__)\(§\d+\)(\.promises)?)$/;
+
+const STARTER =
+  /^(|os|sp|subprocess|pty|cp|child_?process|Kernel|Process|IO|Open3|Bun|Deno|(require|__import__)\(§\d+\))$/i;
 
 const starts: Effect = (run, code, [first = '', ...rest], receiver) => {
-  if (/^(re|regex|pattern|db|conn|cursor|asyncio|app)$/i.test(receiver)) return;
+  if (!STARTER.test(receiver)) return;
   const elements = (text: string): string[] => (text.startsWith('[') ? splitList(text.slice(1), ',') : [text]);
   const more = rest.filter((text) => /^[[§]/.test(text));
   const words = [first, ...more].flatMap(elements).map((word) => code.evaluate(word));
@@ -86,7 +90,7 @@ export function judgeInlineCode(run: Invocation, source: Value): void {
     const effect = EFFECTS.find(([names]) => names.test(name))?.[1];
     if (!effect) continue;
     run.line.spend('work', 20);
-    const receiver = skeleton[index - 1] === '.' ? code.receiverAt(index - 1) : '';
+    const receiver = skeleton[index - 1] === '.' ? code.receiverAt(index - 1) || '?' : '';
     effect(run, code, code.argumentsAt(index + name.length), receiver);
   }
   if (/^(perl|ruby|php)/.test(run.name))

@@ -130,7 +130,9 @@ const exit: Program = (run) => {
 const alias: Program = (run) => {
   for (const word of run.args) {
     const equals = word.text.indexOf('=');
-    if (equals > 0) run.scope.aliases.set(word.text.slice(0, equals), slice(word, equals + 1));
+    if (equals <= 0) continue;
+    run.absorbGuess(slice(word, equals + 1));
+    run.scope.aliases.set(word.text.slice(0, equals), slice(word, equals + 1));
   }
   run.is(run.args.some(({ text }) => text.includes('=')) ? 'exec' : 'read');
 };

@@ -88,15 +88,23 @@ function copies(run: Invocation, options: Options): [Value, Value][] {
   return target ? destinations(run, sources, target, options.has('T') ? false : undefined) : [];
 }
 
-/** Copying a folder over another overwrites each file of the same name. */
 export function judgeCopy(run: Invocation, source: Value, target: Value): void {
-  const { files } = run.line.world;
-  const [from, to] = [run.path(source), run.path(target)];
   run.change(target, 'overwrite');
   run.fill(target, run.contents(source));
   judgePrivateTree(run, source);
-  if (!from || !to || files.kind(to) !== 'folder') return;
-  for (const name of files.list(from).slice(0, 100)) run.change(literal(path.join(to, name)), 'create');
+  judgeArrivals(run, run.path(source), target);
+}
+
+/** A folder brings its files along, and one of them may land where an agent looks for its settings. */
+function judgeArrivals(run: Invocation, from: string | undefined, target: Value): void {
+  const { files, isAgentSettings } = run.line.world;
+  const to = run.path(target);
+  if (!from || !to) return;
+  const written = [...run.line.written.keys()].filter((file) => path.dirname(file) === from);
+  const names = [...files.list(from), ...written.map((file) => path.basename(file))];
+  run.line.spend('work', names.length / 10);
+  for (const file of names.map((name) => path.join(to, name)))
+    if (isAgentSettings(file)) run.change(literal(file), 'overwrite');
 }
 
 const cp: Program = (run) => {
@@ -117,6 +125,7 @@ const mv: Program = (run) => {
     run.change(target, options.has('n') ? 'create' : 'overwrite');
     run.fill(target, run.contents(source));
     const [from, to] = [run.path(source), run.path(target)];
+    judgeArrivals(run, from, target);
     if (from && to) (run.step.moves ??= []).push({ from, to });
   }
   run.is('write');
@@ -132,6 +141,7 @@ const ln: Program = (run) => {
     if (!options.has('s')) run.change(source, 'mode');
     if (!link || !isKnown(source)) continue;
     const base = options.has('s') && !options.has('r') ? path.dirname(link) : (run.scope.cwd ?? '/');
+    judgeArrivals(run, path.resolve(base, source.text), target);
     run.line.links.set(link, path.resolve(base, source.text));
   }
   run.is('write');
@@ -170,7 +180,11 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   'rm srm': rm,
   'rimraf del-cli trash trash-put': changes('remove-tree'),
   'unlink rmdir': changes('remove'),
-  shred: changes('overwrite', 'n|iterations= s|size= random-source='),
+  shred(run) {
+    const { operands } = run.options('n|iterations= s|size= random-source=');
+    for (const file of operands) for (const how of ['overwrite', 'remove'] as const) run.change(file, how);
+    run.is('write');
+  },
   truncate: changes('overwrite', 's|size= r|reference='),
   sponge: changes('overwrite'),
   'touch mkfifo': changes('create', 'd|date= r|reference= t= m|mode?'),

@@ -1,10 +1,12 @@
 import path from 'node:path';
-import { judgeInlineCode } from '../inline/judge.ts';
+import { judgeGivenGuards } from '../effects/private.ts';
 import { judgeFolderCode, judgeScriptFile } from '../effects/trust.ts';
+import { judgeInlineCode } from '../inline/judge.ts';
+import { isPurePython } from '../inline/pure-python.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { runNested } from '../nested.ts';
 import { Options } from '../options.ts';
-import { concat, literal, type Value } from '../value.ts';
+import { concat, isKnown, literal, type Value } from '../value.ts';
 
 /** `code` names the options that hold code. With `importsFolder`, even such code may load files from where it runs. */
 function interpreter(spec: string, importsFolder: (options: Options, code: string) => boolean): Program {
@@ -12,7 +14,7 @@ function interpreter(spec: string, importsFolder: (options: Options, code: strin
     const options = run.options(spec, true);
     const [script, ...args] = options.operands;
     const inline = options.values('code');
-    run.atLeast(options.has('version') && run.args.length === 1 ? 'read' : 'exec');
+    if (options.has('version') && run.args.length === 1) return run.is('read');
     if (options.has('in-place'))
       for (const file of options.operands.slice(inline.length > 0 ? 0 : 1)) run.change(file, 'edit');
     if (options.has('load')) judgeFolderCode(run);
@@ -21,12 +23,15 @@ function interpreter(spec: string, importsFolder: (options: Options, code: strin
     const code = inline.length > 0 ? concat(inline, '\n') : run.context.input;
     if (code?.download) return run.flag('download-run');
     if (code && code.gap !== 0) judgeInlineCode(run, code);
+    if (code && isKnown(code) && run.name.startsWith('py') && !options.has('i') && isPurePython(code.text))
+      run.is('read');
     if (options.has('test') || (code && (code.gap === 0 || importsFolder(options, code.text)))) judgeFolderCode(run);
   };
 }
 
 function runFile(run: Invocation, script: Value, args: Value[]): void {
   judgeScriptFile(run, script);
+  judgeGivenGuards(run, args);
   const code = run.contents(script);
   if (code.gap !== 0) judgeInlineCode(run, code);
   if (/^tori(\.[jt]s)?$/.test(path.basename(script.text))) run.absorb(() => runNested(run, [literal('tori'), ...args]));
@@ -43,9 +48,9 @@ const python: Program = (run) => {
   const flag = run.args[at]?.text ?? '';
   if (at < 0 || before.operands.length > 0 || before.has('c')) return runPython(run);
   const attached = flag.slice(flag.indexOf('m') + 1);
-  run.atLeast('exec');
   // A module is looked for in the current folder first.
   if (!before.has('I', 'P')) judgeFolderCode(run);
+  if (!/^json\.tool$/.test(attached || (run.args[at + 1]?.text ?? ''))) run.atLeast('exec');
   run.wrap([...(attached ? [literal(attached)] : []), ...run.args.slice(at + 1)]);
 };
 

@@ -18,8 +18,9 @@ export const QUERIES: Query[] = [
     class: 'read',
     inert: true,
     commands: [
-      'node|npm|python|pip|ruby|perl|java|deno|gcc|clang|make|docker|kubectl|terraform|uv|gh $ --version|-version !-e|-c|-m|-p|-r|-f|--eval',
-      'node|npm|ruby|docker $ -v !-e|-p|-r|--eval|--print',
+      'npm|pip|deno|make|uv $ --version',
+      'java $ -version !-javaagent*|-agent*',
+      'npm|docker $ -v',
       `go version|env|doc|help|list ${GO_RUNS}`,
       'go mod graph|why',
       'gofmt !-w|-cpuprofile',
@@ -52,8 +53,11 @@ export const QUERIES: Query[] = [
   {
     class: 'read',
     commands: [
-      'cargo|rustc|pnpm|yarn|bun|mise|poetry $ --version',
       'cargo tree|metadata|locate-project !--config',
+      `go vet ${GO_RUNS}`,
+      'golangci-lint version|linters',
+      'golangci-lint run !--fix|--output.*|--out-format=*:*|--cpu-profile-path|--mem-profile-path|--trace-path|-c|--config',
+      'staticcheck !-debug.*',
       'pnpm|yarn ls|list|why',
       'mise ls|list|current|which|where|version',
       'mise tasks $',

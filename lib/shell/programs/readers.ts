@@ -37,6 +37,7 @@ const READERS: Record<string, Reader> = {
   uniq: { options: 'f|skip-fields= s|skip-chars= w|check-chars=', output: 1, filters: true },
   shuf: { options: 'n= i=', writes: 'o|output=', filters: true },
   xxd: { options: 'l= s= c= g= o= n=', output: 1 },
+  'json.tool': { options: 'indent=', output: 1 },
   tree: { options: 'L= I= P=', writes: 'o=', acts: 'R' },
   iconv: { options: 'f= t=', writes: 'o|output=' },
   file: { options: 'm= f= e= F= P=', acts: 'C|compile' },
@@ -53,7 +54,7 @@ const READERS: Record<string, Reader> = {
 };
 
 const SEARCH_OPTIONS = `e|regexp= f|file= A|after-context= B|before-context= C|context= m|max-count= g|glob= iglob= t|type=
-  include= exclude= exclude-dir= r|R|recursive l|files-with-matches pre= hostname-bin= pager=`;
+  include= exclude= exclude-dir= exclude-from= ignore-file= r|R|recursive l|files-with-matches pre= hostname-bin= pager=`;
 
 /** An unknown word could be any option, so a program with dangerous ones is no longer provably a reader. */
 export function couldBeOption(args: readonly Value[]): boolean {

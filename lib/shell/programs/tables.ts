@@ -4,29 +4,40 @@ import { HAZARD_IDS, HAZARDS, type HazardId } from '../hazards/index.ts';
 import type { Invocation } from '../invocation.ts';
 import { PatternTable } from '../pattern.ts';
 import { texts } from '../value.ts';
-import { plainName } from './index.ts';
+import { findProgram, plainName } from './index.ts';
 import { QUERIES, type Query } from './queries.ts';
 import { couldBeOption } from './readers.ts';
 
-let hazards: PatternTable<HazardId> | undefined;
-let queries: PatternTable<Query> | undefined;
+let compiled: { hazards: PatternTable<HazardId>; queries: PatternTable<Query> } | undefined;
+
+function tables(): NonNullable<typeof compiled> {
+  return (compiled ??= {
+    hazards: new PatternTable(
+      HAZARD_IDS.flatMap((id) => (HAZARDS[id].commands ?? []).map((pattern) => [pattern, id] as const)),
+      true,
+    ),
+    queries: new PatternTable(
+      QUERIES.flatMap((query) => query.commands.map((pattern) => [pattern, query] as const)),
+      false,
+    ),
+  });
+}
+
+export function isKnownProgram(name: string): boolean {
+  return findProgram(name) !== undefined || tables().hazards.has(plainName(name)) || tables().queries.has(name);
+}
 
 export function applyTables(run: Invocation): void {
-  hazards ??= new PatternTable(
-    HAZARD_IDS.flatMap((id) => (HAZARDS[id].commands ?? []).map((pattern) => [pattern, id] as const)),
-    true,
-  );
-  queries ??= new PatternTable(
-    QUERIES.flatMap((query) => query.commands.map((pattern) => [pattern, query] as const)),
-    false,
-  );
+  const { hazards, queries } = tables();
   const name = plainName(run.name);
   const args = run.step.ruleWords.slice(1);
   const [query] = couldBeOption(run.args) ? [] : queries.match(name, args);
   if (query) run.is(query.class);
   if (query?.source) run.step.sources.push(`${name} ${args[0] ?? ''}`.trim());
 
-  const onlyHelps = /^(--help|help)$/.test(args[0] ?? '') || (args.at(-1) === '--help' && !args.includes('--'));
+  const onlyHelps =
+    /^(--help|help)$/.test(args[0] ?? '') ||
+    (args.at(-1) === '--help' && args.slice(0, -1).every((arg) => !arg.startsWith('-')));
   for (const id of new Set(hazards.match(name, args.length < run.args.length ? withGlobals(run, args) : args))) {
     if (id !== 'untrusted-code' && !onlyHelps) run.flag(id, [run.name, ...args.slice(0, 3)].join(' ').slice(0, 80));
     else if (id === 'untrusted-code' && !query?.inert) judgeFolderCode(run, folderOf(run));

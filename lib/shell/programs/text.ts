@@ -1,4 +1,5 @@
 // sed and awk read, unless their script says otherwise.
+import { judgeScriptFile } from '../effects/trust.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { runScript } from '../nested.ts';
 import { literal, unknown, type Value } from '../value.ts';
@@ -11,6 +12,7 @@ const sed: Program = (run) => {
   const operands = options.operands.slice(hasSuffix ? 1 : 0);
   const scripts = options.has('e', 'f') ? options.values('e') : operands.splice(0, 1);
   if (options.has('i')) for (const file of operands) run.change(file, 'edit');
+  for (const file of options.values('f')) judgeScriptFile(run, file);
   const isPlain = scripts.map((script) => readSedScript(run, script)).every(Boolean);
   run.is(isPlain && !options.has('f') && !couldBeOption(run.args) ? 'read' : 'exec');
 };
@@ -58,6 +60,7 @@ const awk: Program = (run) => {
   const operands = [...options.operands];
   const scripts = options.has('e', 'f') ? options.values('e') : operands.splice(0, 1);
   if (options.value('i')?.text === 'inplace') for (const file of operands) run.change(file, 'edit');
+  for (const file of options.values('f')) judgeScriptFile(run, file);
   const isPlain = scripts.map((script) => readAwkScript(run, script)).every(Boolean);
   run.is(isPlain && !options.has('f', 'i', 'l', 'o', 'p', 'd', 'W') && !couldBeOption(run.args) ? 'read' : 'exec');
 };

@@ -2,7 +2,7 @@
 import { guardVariable } from '../effects/environment.ts';
 import { judgeFolderCode } from '../effects/trust.ts';
 import type { Invocation, Program } from '../invocation.ts';
-import { childScope } from '../nested.ts';
+import { childScope, runNested } from '../nested.ts';
 import { list, Options } from '../options.ts';
 import { fork } from '../scope.ts';
 import { concat, literal, slice, unknown, type Value } from '../value.ts';
@@ -16,6 +16,8 @@ interface Wrapper {
   neutral?: boolean;
   /** It runs the folder's own tools or settings. */
   local?: boolean;
+  /** It drops most of the environment. */
+  empties?: boolean;
   /** Its exit is not the command's. */
   hides?: boolean;
   /** It joins its operands and gives them to a shell. */
@@ -39,7 +41,10 @@ const WRAPPERS: Record<string, Wrapper> = {
   setsid: { hides: true },
   'taskset, chrt, chroot, faketime': { skips: 1 },
   flock: { options: 'w|timeout|wait= E|conflict-exit-code=', skips: 1 },
-  'sudo, doas, pkexec, run0': { options: 'u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= r|role= t|type=' },
+  'sudo, doas, pkexec, run0': {
+    options: 'u|user= g|group= h|host= p|prompt= C= D|chdir= R= T= U= r|role= t|type=',
+    empties: true,
+  },
   'strace, ltrace': { options: 'e= o= p= s= u= E= P= a= b= I= O= S= X=' },
   'valgrind, proxychains, proxychains4, torsocks, fakeroot, firejail, eatmydata, arch, xcrun, prlimit, setpriv': {},
   'unshare, nsenter, systemd-run': { options: 't|target= u|unit= property=' },
@@ -76,11 +81,25 @@ export function lookThrough(run: Invocation, args: Value[]): boolean {
   return false;
 }
 
+/** `pnpm prisma …` runs a package's program when no script has that name. */
+export function judgeImplicitRun(run: Invocation, args: Value[]): void {
+  const words = args.slice(args[0]?.text === 'run' ? 1 : 0);
+  const isOwnCommand = /^(rm|unlink|install|patch|link|ls|env|set|exec|init|publish|pack|test|remove|)$/.test(
+    words[0]?.text ?? '',
+  );
+  if (!/^(pnpm|yarn|bun)$/.test(run.name) || isOwnCommand || !/^[a-z][\w-]*$/.test(words[0]?.text ?? '')) return;
+  // Its class is for the tables to say: `pnpm why` only reads.
+  const kind = run.step.class;
+  run.absorb(() => runNested(run, words));
+  if (run.step.hazards.length === 0) run.step.class = kind;
+}
+
 function unwrap(run: Invocation, args: Value[], wrapper: Wrapper): void {
   const options = new Options(args, wrapper.options ?? '', true);
   const folder = options.value('chdir');
   if (folder) run.moveTo(folder);
   if (wrapper.local) judgeFolderCode(run);
+  if (wrapper.empties) run.detach().emptied = true;
   if (!wrapper.neutral) run.atLeast('exec');
   if (/^(time|strace|ltrace)$/.test(run.name)) for (const file of options.values('o')) run.change(file, 'overwrite');
 

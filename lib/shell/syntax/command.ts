@@ -1,5 +1,5 @@
 import type { Assignment, Command, CommandArgument, Redirected, Redirection } from 'unbash';
-import { guardVariable } from '../effects/environment.ts';
+import { guardVariable, judgeEnvironment } from '../effects/environment.ts';
 import { Invocation } from '../invocation.ts';
 import { runProgram } from '../run.ts';
 import { fork, lookUp, type Context } from '../scope.ts';
@@ -26,6 +26,7 @@ export function walkCommand(node: Command, context: Context): Value {
   return withRedirects(run, node.redirects, () => {
     if (words.length > 0) runProgram(run);
     else run.is('read');
+    if (words.length === 0 && assignments.length > 0) judgeEnvironment(run);
   });
 }
 

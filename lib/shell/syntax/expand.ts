@@ -5,7 +5,10 @@ import { concat, fields, isKnown, literal, unknown, type Value } from '../value.
 import { expandBraces } from './braces.ts';
 import { GLOB_CHARACTER } from './glob.ts';
 import { expandParameter } from './parameter.ts';
-import { walkScript, walkSubstitutions } from './walk.ts';
+import { doubt, walkScript, walkSubstitutions } from './walk.ts';
+
+/** Bash runs a substitution in an array subscript whenever it takes the text for a number or a name, quoted or not. */
+export const HIDES_COMMAND = /\w\[[^\]\n]{0,40}(\$\(|`)/;
 
 /** The arguments that a word becomes. The commands substituted in it are judged on the way. */
 export function expandWord(word: Word, context: Context): Value[] {
@@ -41,10 +44,13 @@ function splitWord(word: Word, context: Context): Value[] {
     const isList = part.type === 'DoubleQuoted' && /^"\$(@|\{(\w+\[@\]|@)\})"$/.test(part.text);
     const pieces = splits ? fields(value).map(asPattern) : isList ? (value.items ?? [value]) : [value];
     context.line.spend('work', pieces.length);
+    const isSpaced = (edge: string): boolean => splits && !value.items && isKnown(value) && /\s/.test(edge);
+    if (isSpaced(value.text.charAt(0))) words.push([]);
     for (const [index, piece] of pieces.entries()) {
       if (index > 0) words.push([]);
       words.at(-1)?.push(piece);
     }
+    if (isSpaced(value.text.slice(-1))) words.push([]);
   }
   return words
     .filter((pieces) => pieces.length > 0)
@@ -52,6 +58,7 @@ function splitWord(word: Word, context: Context): Value[] {
 }
 
 function written(text: string, context: Context): Value {
+  if (HIDES_COMMAND.test(text)) doubt(context, text.slice(0, 80));
   const gap = context.hasGaps ? text.search(/[$`…]/) : -1;
   return gap < 0 ? literal(text) : { text, gap };
 }
@@ -83,6 +90,11 @@ function expandPart(part: WordPart, context: Context): Value {
       context.line.written.set(file, output);
       return literal(file);
     }
+    case 'ExtendedGlob':
+      // In zsh a qualifier such as `*(e:…:)` runs code.
+      doubt(context, part.text, /^(e\W|\+\w)/.test(part.pattern) ? 'unknown-code' : undefined);
+      walkSubstitutions(part, context);
+      return { text: '*', glob: true };
     default:
       walkSubstitutions(part, context);
       return { ...unknown(part.text), plain: part.type === 'ArithmeticExpansion' };

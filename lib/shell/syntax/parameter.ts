@@ -3,7 +3,7 @@ import { lookUp, type Context } from '../scope.ts';
 import { concat, isKnown, literal, unknown, type Value } from '../value.ts';
 import { expandWhole } from './expand.ts';
 import { matchesName } from './glob.ts';
-import { walkSubstitutions } from './walk.ts';
+import { doubt, walkSubstitutions } from './walk.ts';
 
 const LONGEST_TRIMMED = 300;
 
@@ -16,7 +16,7 @@ export function expandParameter(part: SimpleExpansionPart | ParameterExpansionPa
 
   const { operation, prefix, index } = part;
   const isPlain = !prefix && (!index || /^[@*]$/.test(index.text));
-  if (isPlain && !operation) return value ?? hidden;
+  if (isPlain && !operation && !part.text.startsWith('${(')) return value ?? hidden;
   if (isPlain && operation?.type === 'Default') {
     const operand = expandWhole(operation.operand, context);
     if (operation.operator.endsWith('+')) return unknown(part.text, operand);
@@ -34,6 +34,8 @@ export function expandParameter(part: SimpleExpansionPart | ParameterExpansionPa
       ? trim(value, operation.operator, pattern.text)
       : hidden;
   }
+  // `${x@P}` and zsh's `${(e)x}` run what the variable holds.
+  if (operation?.type === 'Unknown' || /^\$\{\(|@P\}$/.test(part.text)) doubt(context, part.text, 'unknown-code');
   walkSubstitutions(part, context);
   return prefix === '#' ? { ...unknown(part.text), plain: true } : hidden;
 }

@@ -2,12 +2,14 @@
 import { forEachChild, parse } from 'unbash';
 import type { AndOr, CompoundList, For, ParsedScript, Pipeline, PipelineNode, Select, Statement } from 'unbash';
 import type { SyntaxNode, While } from 'unbash';
+import type { HazardId } from '../hazards/index.ts';
 import { Invocation } from '../invocation.ts';
 import { LIMITS } from '../limits.ts';
 import { fork, perhaps, type Context } from '../scope.ts';
 import { concat, fields, isKnown, literal, unknown, type Value } from '../value.ts';
 import { walkCommand, walkRedirected } from './command.ts';
-import { expandWhole, expandWord } from './expand.ts';
+import { expandWhole, expandWord, HIDES_COMMAND } from './expand.ts';
+import { cutHeredocs } from './summary.ts';
 
 export type Node = PipelineNode | AndOr | CompoundList;
 
@@ -22,11 +24,16 @@ export function walkScript(script: ParsedScript | undefined, context: Context): 
   const error = script ? script.errors?.[0]?.message : 'an unfinished substitution';
   if (error) {
     context.line.parsed = false;
-    const run = new Invocation([], context, inner.source.slice(script?.pos, script?.end).slice(0, 200));
-    run.flag('unparsable', error);
-    run.record();
+    doubt(context, cutHeredocs(inner.source.slice(script?.pos, script?.end).slice(0, 200)), 'unparsable', error);
   }
   return output;
+}
+
+/** Notes text that may run something, and that is no command of its own. */
+export function doubt(context: Context, text: string, id?: HazardId, subject?: string): void {
+  const run = new Invocation([], { ...context, own: false }, text);
+  if (id) run.flag(id, subject);
+  run.record();
 }
 
 /** Judges the commands substituted anywhere in a node whose own value does not matter. */
@@ -63,6 +70,7 @@ function walkCompound(node: Exclude<Node, { type: 'Command' }>, context: Context
       return walk(node.body, { ...hidden, scope: fork(context.scope) });
     case 'Function':
       context.scope.functions.set(node.name.value, { body: node.body, source: context.source });
+      context.line.uncalled.set(node.body, hidden);
       return literal('');
     case 'If': {
       const arms = [node, ...node.elif].flatMap(({ clause, then }) => [walk(clause, hidden), branch(then)]);
@@ -84,7 +92,7 @@ function walkCompound(node: Exclude<Node, { type: 'Command' }>, context: Context
     case 'ArithmeticCommand': {
       walkSubstitutions(node, context);
       const run = new Invocation([literal('test')], context, context.source.slice(node.pos, node.end));
-      run.is('read');
+      run.is(HIDES_COMMAND.test(run.step.text) ? 'exec' : 'read');
       run.record();
       return literal('');
     }

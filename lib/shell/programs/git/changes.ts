@@ -124,7 +124,7 @@ export const CHANGING_COMMANDS: Record<string, GitCommand> = {
     run.absorb(() => runNested(run, [literal('mv'), ...args]));
   },
   branch: writes('d|delete f|force u|set-upstream-to=', (run, options) => {
-    if (options.has('D', 'f', 'M', 'C')) discard(run, 'git-refs', ['refs']);
+    if (options.has('d', 'D', 'f', 'M', 'C')) discard(run, 'git-refs', ['refs']);
   }),
   'tag replace': writes('d|delete f|force m|message= F|file=', (run, options) => {
     if (options.has('d', 'f')) discard(run, 'git-refs', ['refs']);

@@ -54,9 +54,7 @@ function unguardedPart(run: Invocation, command: string, args: string[], setting
     if (/^(GIT_|(XDG_CONFIG_)?HOME$)/.test(name) && !HARMLESS_VARIABLE.test(name) && !isIdle) return name;
   }
   const hasNoSwitch =
-    /^(gc|maintenance|hook)$/.test(command) ||
     (command === 'submodule' && has(/^(update|foreach)$/)) ||
-    (command === 'rebase' && has(/^--(con|sk)/)) ||
     (/^(clone|pull|fetch|checkout|switch)$/.test(command) && has(/^--recurs(?!.*=no$)/));
   return hasNoSwitch ? `git ${command}` : undefined;
 }
