@@ -1,13 +1,12 @@
 // Keeps the stored picture of one working tree current, looking only where the watcher saw something happen.
 import fs from 'node:fs';
-import { ToriError } from '../errors.ts';
 import type { TreeWatcher } from '../observe/tree-watcher.ts';
 import { isWithin } from '../paths.ts';
 import { statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { latestEntry } from './log.ts';
 import { toRaw } from './raw-path.ts';
-import { loadLimits, refusal, rootsOf, Rules } from './rules.ts';
+import { loadLimits, rootsOf, Rules } from './rules.ts';
 import { Scanner, type ScanHooks, type Suspects } from './scanner.ts';
 import { MissingObject, Store } from './store.ts';
 import { isStored, weightOf, type Roots } from './tree.ts';
@@ -31,8 +30,6 @@ export class Camera {
     reading: ScanHooks['reading'] = (_file, read) => read(),
     store: Store = Store.of(project),
   ) {
-    const why = refusal(project);
-    if (why) throw new ToriError(`${why}.`);
     this.store = store;
     this.rules = new Rules(project);
     this.scanner = new Scanner(store, this.rules, { entering: (folder) => watcher?.watch(folder), reading });

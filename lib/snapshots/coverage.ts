@@ -52,6 +52,10 @@ function inRefs(project: Project, target: Target, survey: Survey): string | unde
   const common = commonDirOf(gitDir);
   if (!rootsOf(project).some((root) => isWithin(common, root))) return `${tildify(common)} is outside the project`;
   if (statOf(`${common}/reftable`)) return 'tori cannot restore refs that git keeps in a reftable';
+  const linked = ['refs', 'objects', 'packed-refs', 'logs'].find((name) =>
+    statOf(`${common}/${name}`, { follow: false })?.isSymbolicLink(),
+  );
+  if (linked) return `the repository keeps its ${linked} behind a link`;
   for (const [file, why] of survey(toRaw(common))) {
     if ((why === 'full' || why === 'unreadable') && !isWithin(toText(file), `${common}/lfs`)) {
       return `the repository's history ${describeGap(why, loadLimits())}`;

@@ -8,8 +8,8 @@ export type GitKind = 'ref' | 'stash' | 'staged';
 export type GitValue = { kind: 'text'; text: string; at: number };
 export type GitValues = Map<string, GitValue>;
 
-/** Remote-tracking refs describe another repository, and the stash has a list of its own. */
-const NOT_OURS = /^refs\/(remotes\/|prefetch\/|stash$)|\.lock$/;
+/** Remote-tracking refs describe another repository, and the stash has a list of its own. `..` is never a ref's. */
+const NOT_OURS = /^refs\/(remotes\/|prefetch\/|stash$)|\.lock$|\.\./;
 
 /** The files that each kind is read from. */
 export const SOURCES: Record<GitKind, string[]> = {

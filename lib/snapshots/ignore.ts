@@ -72,11 +72,13 @@ export function repositoryOf(project: Repository, folder: string): Repository {
 /** One string, since a set of a large repository's names takes ten times the memory. */
 function trackedNames(gitDir: string): string {
   return cached(`index ${gitDir}`, [`${gitDir}/index`], () => {
-    const names: string[] = [];
+    const [joined, names]: [string[], string[]] = [[], []];
+    // Joining as it goes lets each name die young, which keeps the heap small.
+    const add = (name: string): unknown => names.push(name) < 500 || joined.push(names.splice(0).join('\0'));
     const read = (file: string): boolean | undefined =>
-      scanIndex(readRegular(`${gitDir}/${file}`, 1000).bytes ?? Buffer.of(), (name) => names.push(name))?.split;
+      scanIndex(readRegular(`${gitDir}/${file}`, 1000).bytes ?? Buffer.of(), add)?.split;
     if (read('index')) for (const file of namesIn(gitDir)) if (file.startsWith('sharedindex.')) read(file);
-    return ['', ...names, ''].join('\0');
+    return ['', ...joined, ...names, ''].join('\0');
   });
 }
 

@@ -115,8 +115,8 @@ class Thread {
       workerData: { project, turn } satisfies WorkerData,
       env: { ...process.env },
       execArgv: [],
-      // A scan makes only short-lived garbage, which a small nursery keeps from growing the process.
-      resourceLimits: { maxYoungGenerationSizeMb: 3 },
+      // A scan makes only short-lived garbage, which tight limits keep from growing the process.
+      resourceLimits: { maxYoungGenerationSizeMb: 3, maxOldGenerationSizeMb: 1000 },
     });
     let failure = new Error('the session has ended');
     worker.on('error', (error) => (failure = error));

@@ -1,4 +1,5 @@
 // One session's snapshots: when they are taken, and which call each change is laid on. It runs on a worker thread.
+import { ToriError } from '../errors.ts';
 import { TreeWatcher } from '../observe/tree-watcher.ts';
 import type { JournalRecord } from '../session/records.ts';
 import type { Target } from '../shell/facts.ts';
@@ -13,6 +14,7 @@ import { beatInterval, LogWriter, type Claim } from './log.ts';
 import { placeOf } from './place.ts';
 import { prune, pruneOverdue } from './prune.ts';
 import { toRaw } from './raw-path.ts';
+import { refusal } from './rules.ts';
 import type { ScanHooks } from './scanner.ts';
 import { isStored, TreeReader, walk, type Roots } from './tree.ts';
 
@@ -47,14 +49,16 @@ export class Recorder {
     private readonly record: (record: JournalRecord) => void,
     reading?: ScanHooks['reading'],
   ) {
+    const why = refusal(project);
+    if (why) throw new ToriError(`${why}.`);
     this.watcher = new TreeWatcher(toRaw(project.root), (text) => this.note(text));
     this.camera = new Camera(project, this.watcher, reading);
   }
 
   /** Does the slow first scan before anyone waits for it. */
   warmUp(): void {
-    this.camera.look();
     pruneOverdue(this.camera.rules.limits.storeBytes);
+    this.camera.look();
   }
 
   turnStarted(whole: boolean): string {
@@ -113,6 +117,7 @@ export class Recorder {
     if (this.calls.size > 0 || this.turn?.whole) this.turnEnded(false);
     clearTimeout(this.heart);
     this.log?.close();
+    this.watcher.close();
   }
 
   /** Takes a snapshot if anything changed, and lays the changes on the open calls, `ending` by preference. */

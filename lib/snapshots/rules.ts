@@ -72,6 +72,8 @@ export type Zone = 'work' | 'git' | 'rebuilt';
 /** Every path is raw and absolute. */
 export class Rules {
   limits: Limits = loadLimits();
+  /** Files to store whatever their size, because an undo is about to replace them. */
+  readonly exempt = new Set<string>();
   private readonly state = toRaw(realPath(statePath()));
   private readonly commonDir: string | undefined;
 
@@ -109,7 +111,7 @@ export class Rules {
   leftOut(file: string, stats: Stats, zone: Zone): Why | undefined {
     if (zone === 'rebuilt' && !isTracked(this.project, toText(file))) return 'rebuilt';
     if (!stats.isFile()) return stats.isDirectory() || stats.isSymbolicLink() ? undefined : 'special';
-    return zone !== 'git' && stats.size > this.limits.fileBytes ? 'large' : undefined;
+    return zone !== 'git' && stats.size > this.limits.fileBytes && !this.exempt.has(file) ? 'large' : undefined;
   }
 
   /** Whether `bytes` more may be stored. History and ignored files leave the last quarter to the person's work. */

@@ -87,6 +87,8 @@ function obstacleTo(
   if (!halfDone && !own.some((value) => matches(reader, item, value, now))) return 'theirs';
   if (isRepository(now) && now.gaps > 0) return 'full';
   if (now?.kind !== 'gap') return undefined;
+  // A file that the session made too large is stored after all, when the plan is applied.
+  if (now.why === 'large' && want) return undefined;
   // What no snapshot holds is never overwritten. An unreadable file only gets its mode back.
   const harmless = now.why === 'special' ? want : now.why === 'unreadable' && want && 'mode' in want;
   return harmless ? undefined : now.why;

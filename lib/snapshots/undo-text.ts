@@ -14,6 +14,7 @@ import type { Action, Skipped } from './undo-plan.ts';
 import type { UndoPlan } from './undo.ts';
 
 const MOST_LINES = 25;
+const MOST_IN_FOLDER = 5;
 
 const STYLES = { restore: 'green', revert: 'yellow', remove: 'red' } as const satisfies Record<string, Style>;
 
@@ -27,7 +28,9 @@ export function describePlan(plan: UndoPlan, paint: Paint, full: boolean = false
       : [...lines.slice(0, MOST_LINES), paint('dim', `  and ${lines.length - MOST_LINES} more (--dry-run lists all)`)];
   const when = visible(labeller()(start).when).replace(/^(start|end)/, 'the $1');
   const source = paint('dim', `(${start.id}, ${dateAndTime(start.at)}, ${visible(tildify(root))})`);
-  const changes = summarise(actions, root).map(([verb, what]) => `  ${paint(STYLES[verb], verb.padEnd(7))}  ${what}`);
+  const changes = summarise(actions, root, full).map(
+    ([verb, what]) => `  ${paint(STYLES[verb], verb.padEnd(7))}  ${what}`,
+  );
   const left = skipped.map(({ item, why }) => `  ${nameOf(item, root)} ${paint('dim', reasonFor(why))}`);
   return [
     changes.length > 0 ? `${paint('bold', `Back to ${when}`)} ${source}` : `Nothing to undo since ${when} ${source}`,
@@ -57,30 +60,49 @@ export function nameOf({ kind, path: raw, name = '' }: Item, root: string, value
   );
 }
 
+type Line = [verb: keyof typeof STYLES, what: string];
+
 /** Git's part comes first, so that cutting a long list never hides it. */
-function summarise(actions: Action[], root: string): [keyof typeof STYLES, string][] {
-  const parents = new Set(actions.map(({ item }) => path.dirname(item.path)));
+function summarise(actions: Action[], root: string, full: boolean): Line[] {
   const staged = actions.filter(({ item }) => item.kind === 'staged');
-  const lines = actions
-    .filter(
-      ({ item, now, want }) =>
-        item.kind !== 'staged' && !(item.kind.endsWith('file') && parents.has(item.path) && !(now && want)),
-    )
-    .sort((a, b) => Number(a.item.kind === 'file') - Number(b.item.kind === 'file'))
-    .map(({ item, now, want }): [keyof typeof STYLES, string] => {
-      const target =
-        item.kind === 'ref' ? textIn(want)?.replace(/^ref: refs\/heads\/|(?<=^[\da-f]{7})[\da-f]+$/, '') : '';
-      const to = target ? ` ${now ? 'to' : 'at'} ${visible(toText(target))}` : '';
-      return [
-        !want ? 'remove' : now && item.kind !== 'objects' ? 'revert' : 'restore',
-        nameOf(item, root, want ?? now) + to,
-      ];
-    });
-  const indexes = [...new Set(staged.map(({ item }) => item.path))].map((gitDir): (typeof lines)[number] => {
+  const indexes = [...new Set(staged.map(({ item }) => item.path))].map((gitDir): Line => {
     const paths = staged.filter(({ item }) => item.path === gitDir).length;
     return ['revert', `${nameOf({ kind: 'staged', path: gitDir }, root)}, for ${count(paths, 'path')}`];
   });
-  return [...indexes, ...lines];
+  const parents = new Set(actions.map(({ item }) => path.dirname(item.path)));
+  // A folder that comes or goes is told by its files.
+  const isTold = ({ item, now, want }: Action): boolean =>
+    item.kind.endsWith('file') && parents.has(item.path) && !(now && want);
+  const inGit = actions.filter((action) => !/^(file|staged)$/.test(action.item.kind) && !isTold(action));
+  const files = [...byTopFolder(actions.filter(({ item }) => item.kind === 'file'))].flatMap(([top, below]): Line[] => {
+    const shown = [top, ...below].filter((action) => !isTold(action));
+    if (full || shown.length <= MOST_IN_FOLDER) return shown.map((action) => lineFor(action, root));
+    const [verb, what] = lineFor(top, root);
+    return [[verb, `${what} (${count(shown.length, 'file')})`]];
+  });
+  return [...indexes, ...inGit.map((action) => lineFor(action, root)), ...files];
+}
+
+/** Each action, with those below it when it brings or takes a whole folder. Parents must come first. */
+function byTopFolder(actions: Action[]): Map<Action, Action[]> {
+  const groups = new Map<Action, Action[]>();
+  const groupOf = new Map<string, Action[]>();
+  for (const action of actions) {
+    let group = groupOf.get(path.dirname(action.item.path));
+    if (group) group.push(action);
+    else groups.set(action, (group = []));
+    if (!action.now || !action.want) groupOf.set(action.item.path, group);
+  }
+  return groups;
+}
+
+function lineFor({ item, now, want }: Action, root: string): Line {
+  const target = item.kind === 'ref' && textIn(want)?.replace(/^ref: refs\/heads\/|(?<=^[\da-f]{7})[\da-f]+$/, '');
+  const to = target ? ` ${now ? 'to' : 'at'} ${visible(toText(target))}` : '';
+  return [
+    !want ? 'remove' : now && item.kind !== 'objects' ? 'revert' : 'restore',
+    nameOf(item, root, want ?? now) + to,
+  ];
 }
 
 function reasonFor(why: Skipped['why']): string {

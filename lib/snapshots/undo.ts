@@ -4,7 +4,7 @@ import { ToriError } from '../errors.ts';
 import { isWithin, tildify } from '../paths.ts';
 import { Camera } from './camera.ts';
 import { matches, valuesIn } from './chains.ts';
-import { isRepository, keyOf } from './changes.ts';
+import { isRepository, keyOf, type Item } from './changes.ts';
 import { isLive, LogWriter, readLogs, type Snapshot } from './log.ts';
 import { placeOf } from './place.ts';
 import { toRaw, toText } from './raw-path.ts';
@@ -84,15 +84,25 @@ export function applyUndo({ start, actions }: UndoPlan): UndoResult {
   return store.locked('shared', () => {
     const camera = new Camera(project, undefined, undefined, store);
     const reader = new TreeReader(store);
-    const now = camera.look();
+    let now = camera.look();
     for (const file of camera.scanner.litter) cleared(file);
     if (actions.length === 0) return { done: [], failures: [] };
 
+    const refused = new Map<Item, string>();
     const valueNow = valuesIn(reader, now);
-    const isStale = ({ item, now: planned }: Action): boolean =>
-      item.kind !== 'objects' && !matches(reader, item, planned, valueNow(item));
-    const stale = new Set(actions.filter(isStale));
-    const current = actions.filter((action) => !stale.has(action));
+    for (const { item, now: planned } of actions) {
+      if (item.kind === 'objects') continue;
+      if (!matches(reader, item, planned, valueNow(item))) refused.set(item, 'it changed after the preview');
+    }
+    const large = actions.filter(({ now: value }) => value?.kind === 'gap' && value.why === 'large');
+    for (const { item } of large) camera.rules.exempt.add(item.path);
+    if (large.length > 0) now = camera.look();
+    camera.rules.exempt.clear();
+    for (const { item } of large.filter(({ item }) => reader.at(now, item.path)?.kind !== 'file')) {
+      refused.set(item, 'it is now too large to keep a copy of. Move it away, and restore it with --force');
+    }
+
+    const current = actions.filter(({ item }) => !refused.has(item));
     const log = new LogWriter(store, project, true);
     try {
       const snapshot = log.snapshot(now, UNDO);
@@ -105,7 +115,7 @@ export function applyUndo({ start, actions }: UndoPlan): UndoResult {
       });
       log.snapshot(camera.look(), UNDO);
       log.claim(undefined);
-      failures.push(...[...stale].map(({ item }) => ({ item, problem: 'it changed after the preview' })));
+      failures.push(...[...refused].map(([item, problem]) => ({ item, problem })));
       const failed = new Set(failures.map(({ item }) => keyOf(item)));
       return { snapshot, done: current.filter(({ item }) => !failed.has(keyOf(item))), failures };
     } finally {

@@ -53,8 +53,10 @@ test('a large tracked file matters to a reset only while it differs from what gi
   expect(ask('tracked')).toBe('big is larger than 1 MB');
 });
 
-test('refs in a reftable, and anything in the home folder, are not covered', () => {
+test('refs behind a link or in a reftable, and anything in the home folder, are not covered', () => {
   const box = sandbox();
+  sh(box, 'mv .git/refs ../refs; ln -s ../../refs .git/refs');
+  expect(uncovered(findProject(box.project), [{ path: box.project, part: 'refs' }])).toMatch(/behind a link/);
   box.write({ '.git/reftable/tables.list': '' });
   expect(uncovered(findProject(box.project), [{ path: box.project, part: 'refs' }])).toMatch(/reftable/);
   expect(uncovered(findProject(box.home), [{ path: `${box.home}/a`, part: 'all' }])).toMatch(/no snapshots of ~/);

@@ -139,15 +139,18 @@ test('nothing is written through a link that took the place of a folder', () => 
   expect([box.read('agent/f'), fs.existsSync(`${box.home}/f`)]).toEqual(['0', false]);
 });
 
-test('what no snapshot holds is left alone and listed', () => {
+test('what no snapshot held is left alone and listed, but a file that grew too large goes back', () => {
   const box = sandbox({ files: { small: '0' } });
   setLimits(box, { maxFileMB: 1 });
   sh(box, 'head -c 2000000 /dev/zero > big; mkfifo pipe');
   const session = startSession(box);
   session.call('cp big small; cp big copy; echo >> big; mkdir -p node_modules/x; touch new');
-  expect(undo(box).left).toEqual(['big: large', 'copy: large', 'node_modules: rebuilt', 'small: large']);
+  const { left, snapshot } = undo(box);
+  expect([left, box.read('small')]).toEqual([['big: large', 'copy: large', 'node_modules: rebuilt'], '0']);
   expect(fs.readdirSync(box.project).sort()).toEqual(['.git', 'big', 'copy', 'node_modules', 'pipe', 'small']);
   expect(session.notes()[0]).toBe('Left out of snapshots: big is larger than 1 MB.');
+  undo(box, { snapshot });
+  expect(box.read('small')).toHaveLength(2_000_000);
 });
 
 test('with nothing named, undo picks the latest turn that left a change, and doing it twice is harmless', () => {

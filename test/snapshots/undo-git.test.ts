@@ -167,3 +167,25 @@ test('a lock that git holds is respected', () => {
   undo(box);
   expect(box.git('status', '--porcelain')).toBe('');
 });
+
+test('a packed ref whose name leads out of the repository is never written', () => {
+  const box = sandbox();
+  box.write({ '.git/packed-refs': `${'a'.repeat(40)} refs/../../../home/planted\n` });
+  startSession(box).call('rm .git/packed-refs; touch a');
+  undo(box);
+  expect([box.exists('a'), box.exists('../home/planted')]).toEqual([false, false]);
+});
+
+test('an undo of refs, or of a whole repository, can be undone', () => {
+  const box = sandbox({ files: FILES });
+  sh(box, WORK_IN_PROGRESS);
+  const session = startSession(box);
+  session.call('git stash drop -q; git branch -qD topic; git commit -qam Agent');
+  const damaged = stateOf(box);
+  undo(box, { snapshot: undo(box).snapshot });
+  expect(stateOf(box)).toEqual(damaged);
+  session.turn();
+  session.call('rm -rf .git');
+  undo(box, { snapshot: undo(box).snapshot });
+  expect(box.exists('.git')).toBe(false);
+});
