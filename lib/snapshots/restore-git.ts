@@ -39,17 +39,18 @@ export class GitRestorer {
   /** Sets a ref, or deletes it when there is no `text`. */
   ref(gitDir: string, name: string, text: string | undefined): void {
     const file = unlocked(`${gitDir}/${name}`);
+    // Git leaves `refs/heads/a/` behind once the branch `a/b` is packed or deleted.
+    if (isEmptyFolder(file)) this.files.remove(file, true);
     if (text !== undefined) return this.files.putBytes(file, Buffer.from(`${text}\n`, 'latin1'));
     // The packed value goes first, or it would show through for a moment.
     const packed = textOf(unlocked(`${gitDir}/packed-refs`));
     const rest = packed.replace(/^[\da-f]+ (.*)\n(\^.*\n)?/gm, (lines, ref) => (ref === name ? '' : lines));
     if (rest !== packed) this.files.putBytes(`${gitDir}/packed-refs`, Buffer.from(rest, 'latin1'));
     for (const base of [gitDir, `${gitDir}/logs`]) {
-      if (exists(`${base}/${name}`)) this.files.remove(`${base}/${name}`, false);
+      if (statsOf(`${base}/${name}`)?.isFile()) this.files.remove(`${base}/${name}`, false);
       // An empty `refs/heads/a` would stand in the way of a branch `a`.
       for (let parent = path.dirname(name); parent.split('/').length > 2; parent = path.dirname(parent)) {
-        const folder = `${base}/${parent}`;
-        if (exists(folder) && fs.readdirSync(onDisk(folder)).length === 0) this.files.remove(folder, true);
+        if (isEmptyFolder(`${base}/${parent}`)) this.files.remove(`${base}/${parent}`, true);
       }
     }
   }
@@ -73,7 +74,7 @@ export class GitRestorer {
 
   staged(gitDir: string, actions: Action[]): void {
     const file = unlocked(`${gitDir}/index`);
-    const stats = fs.statSync(onDisk(file), { throwIfNoEntry: false });
+    const stats = statsOf(file);
     const index = stats && readIndex(fs.readFileSync(onDisk(file)));
     if (stats && !index) throw new ToriError('the index changed its format');
     const replaced = new Set(actions.map(({ item }) => item.name));
@@ -98,6 +99,14 @@ function unlocked(file: string): string {
 
 function exists(file: string): boolean {
   return fs.existsSync(onDisk(file));
+}
+
+function statsOf(file: string): fs.Stats | undefined {
+  return exists(file) ? fs.statSync(onDisk(file)) : undefined;
+}
+
+function isEmptyFolder(file: string): boolean {
+  return statsOf(file)?.isDirectory() === true && fs.readdirSync(onDisk(file)).length === 0;
 }
 
 function textOf(file: string): string {
