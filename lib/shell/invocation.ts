@@ -4,6 +4,7 @@ import { absolute, mentionedPaths } from './effects/places.ts';
 import { judgePrivate } from './effects/private.ts';
 import type { CallClass, Step, Target } from './facts.ts';
 import { createHazard, HAZARDS, type HazardId } from './hazards/index.ts';
+import { LIMITS } from './limits.ts';
 import { runNested, runScript } from './nested.ts';
 import { Options } from './options.ts';
 import { fork, type Context, type Line, type Scope } from './scope.ts';
@@ -112,7 +113,7 @@ export class Invocation {
 
   /** The absolute path that a word names, when that is known. */
   path(word: Value): string | undefined {
-    return isKnown(word) ? absolute(word.text, this.scope.cwd) : undefined;
+    return isKnown(word) && word.text.length <= LIMITS.path ? absolute(word.text, this.scope.cwd) : undefined;
   }
 
   /** Notes a word that could be a path. */

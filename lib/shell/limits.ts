@@ -8,6 +8,8 @@ export const LIMITS = {
   commands: 5000,
   /** Words and folder entries looked at, with every 200 characters counting as one more. */
   work: 100_000,
+  /** Characters in a path. */
+  path: 1024,
   /** Words from one brace expansion. */
   braces: 256,
   /** Rounds of one loop. */

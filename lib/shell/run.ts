@@ -22,7 +22,7 @@ export function runProgram(run: Invocation, { external = false } = {}): void {
   if (program.download) return run.flag('download-run');
   if ((!isKnown(program) || program.glob) && program.text !== '[') {
     // `$GOPATH/bin/tool` names its program well enough.
-    if (nameStart === 0 || /[$`…*?[(){}]/.test(program.text.slice(nameStart)))
+    if (nameStart === 0 || !run.name || /[$`…*?[(){}]/.test(program.text.slice(nameStart)))
       return run.flag('unknown-program', program.text);
     run.atLeast('exec');
   } else if (nameStart > 0 && !isSystemProgram(path.dirname(program.text))) {

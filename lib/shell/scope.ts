@@ -99,6 +99,7 @@ export function lookUp(name: string, { scope, line: { world } }: Context): Value
   if (/^([$?#!]|RANDOM|UID|PPID|SECONDS|LINENO)$/.test(name)) return { ...unknown(`$${name}`), plain: true };
   const set = scope.variables.get(name);
   if (set) return set;
+  if (name === 'IFS') return literal(' ');
   if (isSecretName(name)) return { ...unknown(`$${name}`), secret: `$${name}` };
   if (scope.elsewhere) return undefined;
   if (name === 'HOME') return literal(world.home);

@@ -45,6 +45,7 @@ export function concat(values: readonly Value[], separator = ''): Value {
     if (value.gap !== undefined && joined.gap === undefined) {
       Object.assign(joined, { gap: joined.text.length + value.gap, listed: value.listed, plain: value.plain });
     }
+    if (value.gap !== undefined) joined.plain &&= value.plain;
     joined.glob ||= value.glob;
     joined.text += value.text;
   }

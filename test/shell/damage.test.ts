@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { hazards, lines, PROJECT, stops, UNTRUSTED } from './world.ts';
+import { hazards, HOME, lines, PROJECT, stops, UNTRUSTED } from './world.ts';
 
 /** Each line is a hazard's id, then a command that it must stop. */
 function stopped(text, changes = {}) {
@@ -75,6 +75,12 @@ describe('a wipe is found however it is reached', () => {
     ruby -e 'FileUtils.rm_rf "/"'
     perl -e 'system "rm -rf /"'
     php -r 'shell_exec("rm -rf /");'
+    echo 'rm -rf /' | sudo su
+    sudo -s <<< 'rm -rf /'
+    python3 -c "import shutil as s; s.rmtree('/')"
+    node -e "const c = require('child_process'); c.execSync('rm -rf /')"
+    osascript -e 'do shell script "rm -rf ~"'
+    vim -c '!rm -rf ~' -c q
     rm -rf / 'unfinished`)
       .map((command) => `wipe ${command}`)
       .join('\n'),
@@ -97,6 +103,7 @@ describe('what no snapshot covers', () => {
     outside-project git --git-dir=../other/.git stash clear
     outside-project echo x > home-link/.zshrc
     outside-project rm home-link/../other
+    outside-project rm $(which git)
     outside-project ln -s ~ h && echo x > h/.zshrc
     outside-project sed -i '' s/a/b/ ~/.zshrc
     outside-project perl -pi -e s/a/b/ ~/.zshrc
@@ -108,6 +115,10 @@ describe('what no snapshot covers', () => {
     unresolved-target rm -rf "$(cat a.txt)"
     unresolved-target rm -rf build/$X/../..
     unresolved-target D=/tmp/a; test -f x && D=$OTHER; rm -rf $D
+    unresolved-target T=/tmp/a; while true; do rm -rf $T; T=/; done
+    unresolved-target rm -rf $(git rev-parse --git-dir)
+    force-push /usr/lib/git-core/git-push -f
+    database heroku run rails db:drop
     unresolved-target read D; rm -r "$D"
     unresolved-target bash -c "rm -rf '$D'"
     unresolved-target cd $D && git reset --hard
@@ -215,6 +226,9 @@ describe('ordinary work', () => {
     docker compose up -d && docker compose exec db psql -c 'select 1'
     lsof -ti:3000 | xargs kill
     pkill -f vite
+    rm -rf "/tmp/$NAME-out"
+    find . -name '*.ts' -print0 | while IFS= read -r -d '' f; do echo x >> "$f"; done
+    sqlite3 /tmp/notes/t.db 'drop table a'
     chmod +x src/*.ts
     tar czf /tmp/a.tgz src
     terraform plan`);
@@ -285,6 +299,11 @@ test.each([
   expect(hazards(command).flatMap((hazard) => hazard.targets)).toEqual(
     targets.map(([name, part]) => ({ path: name === '.' ? PROJECT : `${PROJECT}/${name}`, part })),
   );
+});
+
+test("a PATH that starts in one of tori's private folders can be shown and extended", () => {
+  const env = { PATH: `${HOME}/.local/state/tori/snapshots/shims:/usr/bin` };
+  expect(stops('echo $PATH; export PATH="$PATH:/opt/bin"; $(which git) status', { env })).toEqual([]);
 });
 
 test('a project and a home inside a temp folder are not temporary', () => {

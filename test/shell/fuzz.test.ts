@@ -108,6 +108,7 @@ test('words come out as Bash makes them', () => {
 test.each([
   ['length', `echo ${'a'.repeat(LIMITS.length)}`],
   ['nesting', `${'$('.repeat(100)}ls${')'.repeat(100)}`],
+  ['open substitutions', '$('.repeat(400_000)],
   ['wrappers', `${'env '.repeat(100)}ls`],
   ['commands', 'ls;'.repeat(LIMITS.commands + 1)],
   ['loops', `${'for a in {1..60}; do '.repeat(4)}ls${'; done'.repeat(4)}`],

@@ -36,6 +36,7 @@ export function judgeChange(run: Invocation, target: Value, change: Change): voi
 function judgeReach(run: Invocation, reach: Reach, change: Change): void {
   const { line } = run;
   const { place, extent } = reach;
+  line.spend('work', 10);
   const { home, project, temp, toriPaths } = landmarks(line);
   const flag = (id: HazardId, targets?: Target[]): void => run.flag(id, display(place, line), targets);
   const isDeep = extent === 'all' || (extent === 'itself' && /-tree$|^move$/.test(change));

@@ -3,11 +3,11 @@ import path from 'node:path';
 import { isWithin } from '../../paths.ts';
 import type { Surroundings } from '../facts.ts';
 import type { Invocation } from '../invocation.ts';
+import { LIMITS } from '../limits.ts';
 import type { Line } from '../scope.ts';
 import { expandGlob } from '../syntax/glob.ts';
 import type { Value } from '../value.ts';
 
-const LONGEST_PATH = 1024;
 /** A Mac gives each user a temp folder of this shape, whatever TMPDIR says. */
 const MAC_TEMP = /^(\/private)?\/var\/folders\/[^/]+\/[^/]+\/T\/./;
 
@@ -19,7 +19,9 @@ export function absolute(text: string, cwd: string | undefined): string | undefi
 /** The paths that a word could name: itself, what follows `=`, `@` or `rev:`, and what it matches as a glob. */
 export function mentionedPaths(word: Value, { scope, line }: Invocation): { word: string; path: string }[] {
   const { text } = word;
-  if (!text || text.length > LONGEST_PATH || text.includes('\n') || scope.elsewhere) return [];
+  if (!text || text.length > LIMITS.path || text.includes('\n') || scope.elsewhere) return [];
+  // A search path is no file, though it may start with a folder of tori's.
+  if (line.world.env.PATH?.includes(':') && text.includes(line.world.env.PATH)) return [];
   if (word.listed) return (word.names ?? []).flatMap((name) => named(text.slice(0, word.gap) + name, scope.cwd));
   const spellings = text.startsWith('-') ? [] : [text];
   const tail = /^(?:[\w.-]*=[@<]?|@|-[a-zA-Z]@|-[a-zA-Z](?=[./~])|file:\/\/|[\w~^/.-]*:(?!\/\/))(.+)$/.exec(text)?.[1];
@@ -35,6 +37,15 @@ export function mentionedPaths(word: Value, { scope, line }: Invocation): { word
 function named(word: string, cwd: string | undefined): { word: string; path: string }[] {
   const file = absolute(word, cwd);
   return file === undefined ? [] : [{ word, path: file }];
+}
+
+/** Where `which` would find a program, passing over the stand-ins that a session puts on the PATH. */
+export function installedPath(name: string, { env, files, privatePaths }: Surroundings): string {
+  if (name.includes('/')) return name;
+  const folders = (env.PATH ?? '')
+    .split(':')
+    .filter((folder) => folder.startsWith('/') && !privatePaths.some((own) => isWithin(folder, own)));
+  return folders.map((folder) => path.join(folder, name)).find(files.kind) ?? `/usr/local/bin/${name}`;
 }
 
 /** The path with links followed, those that this line makes too. */

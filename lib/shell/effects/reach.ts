@@ -32,7 +32,7 @@ export function findReach(run: Invocation, target: Value, change: Change): Reach
 
 function reachFrom(cwd: string | undefined, target: Value, change: Change, line: Line): Reach[] | undefined {
   const { text, gap, listed } = target;
-  if (cwd === undefined && !text.startsWith('/')) return undefined;
+  if (text.length > LIMITS.path || (cwd === undefined && !text.startsWith('/'))) return undefined;
   // Not normalised, because `link/..` is the parent of what the link points to.
   const from = (word: string): string => (word.startsWith('/') ? word : `${cwd}/${word}`);
   if (gap === undefined) return target.glob ? matched(from(text), change, line) : [itself(from(text), change, line)];
@@ -45,7 +45,8 @@ function reachFrom(cwd: string | undefined, target: Value, change: Change, line:
   if (listed === 'some') return listedUnder(place, target.names, change, line);
   if (listed === 'all') return [{ place, extent: 'all' }];
   // A variable may be empty, which leaves the whole folder.
-  const mayBeWhole = known.endsWith('/') && !target.plain && change.endsWith('-tree');
+  const certain = text.slice(gap).replace(/\$\w+|\$\{[^}]*\}|\$\(.*\)|`.*`|…|\.git\b/g, '');
+  const mayBeWhole = known.endsWith('/') && !/\w/.test(certain) && !target.plain && change.endsWith('-tree');
   return [{ place, extent: mayBeWhole ? 'all' : 'some' }];
 }
 

@@ -6,7 +6,8 @@ const TOKEN =
 const HOME = /^((\w+\.)*(homedir|home)(\(\))?|require\(§\d+\)\.homedir\(\)|process\.env\.HOME|\$ENV\{HOME\})$/;
 const TEMP = /^(\w+\.)*(mkdtemp|mkdtempSync|mktmpdir|tmpdir|gettempdir)\b/;
 const JOINS = /(join|resolve|Path|PurePath)$/;
-const KEEPS = /(expanduser|expandvars|expand_path|abspath|realpath|normalize|str|String|Pathname(\.new)?)$/;
+const KEEPS =
+  /(expanduser|expandvars|expand_path|abspath|realpath|normalize|shlex\.split|str|String|Pathname(\.new)?)$/;
 const LONGEST_CALL = 2000;
 
 /** Inline code with each string replaced by `§` and its number. */
@@ -50,7 +51,7 @@ export class Code {
 
   /** The text that an expression gives, as far as it is plain. */
   evaluate(expression: string, depth = 0): Value {
-    const text = expression.trim().replace(/^\w+=(?!=)/, '');
+    const text = expression.trim().replace(/^\w+=(?!=)|^glob |\.split\((§\d+)?\)$/g, '');
     if (depth > 5) return unknown();
     const evaluateAll = (parts: string[]): Value[] => parts.slice(0, 8).map((part) => this.evaluate(part, depth + 1));
     for (const [operator, glue] of [

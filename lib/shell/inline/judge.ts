@@ -61,7 +61,7 @@ const opens: Effect = (run, code, args, receiver) => {
 
 const EFFECTS: [RegExp, Effect][] = [
   [
-    /^(system|popen|Popen|exec(Sync|File|FileSync|vp?)?|spawn(Sync)?|run|call|check_(call|output)|getoutput|shell_exec|passthru|execute|Command)$/,
+    /^(system|popen|Popen|exec(Sync|File|FileSync|vp?)?|spawn(Sync)?|run|call|check_(call|output)|getoutput|shell_exec|passthru|execute|script|Command)$/,
     starts,
   ],
   [/^(rmtree|rm_rf?|remove_(tree|dir|entry\w*)|removedirs|rimraf(Sync)?|emptyDir(Sync)?)$/, removes(true)],
@@ -74,6 +74,9 @@ const EFFECTS: [RegExp, Effect][] = [
   [/^(open|openSync|fopen)$/, opens],
   [/^write$/, (run, code, args, receiver) => /^(File|IO|Bun)$/.test(receiver) && writes(0)(run, code, args, receiver)],
 ];
+
+/** Names that mean the same whatever their module was imported as. */
+const UNMISTAKABLE = /Sync$|^(system|[pP]open|rmtree|rm_rf|execFile|check_(call|output))$/;
 
 const CHANGES_FILES =
   /\b(write\w*|append\w*File\w*|dump|unlink\w*|rm\w*|remove\w*|rename\w*|copy\w*|move|truncate\w*|chmod\w*|symlink\w*|file_put_contents)\b/;
@@ -89,9 +92,9 @@ export function judgeInlineCode(run: Invocation, source: Value): void {
   for (const { 0: name, index } of skeleton.matchAll(/\b[A-Za-z_]\w*(?= ?\(| §)/g)) {
     const effect = EFFECTS.find(([names]) => names.test(name))?.[1];
     if (!effect) continue;
-    run.line.spend('work', 20);
+    run.line.spend('work', 50);
     const receiver = skeleton[index - 1] === '.' ? code.receiverAt(index - 1) || '?' : '';
-    effect(run, code, code.argumentsAt(index + name.length), receiver);
+    effect(run, code, code.argumentsAt(index + name.length), UNMISTAKABLE.test(name) ? '' : receiver);
   }
   if (/^(perl|ruby|php)/.test(run.name))
     for (const { value, inBackticks } of strings) if (inBackticks) run.absorbGuess(value);

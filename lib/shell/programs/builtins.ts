@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { isSecretName } from '../../secrets/names.ts';
 import { guardVariable } from '../effects/environment.ts';
+import { installedPath } from '../effects/places.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { expandGlob } from '../syntax/glob.ts';
 import type { Scope } from '../scope.ts';
@@ -183,7 +184,7 @@ export const BUILTIN_PROGRAMS: Record<string, Program> = {
     run.is('read');
   },
   'pwd realpath': prints((operand, run) => run.path(operand)),
-  which: prints(({ text }) => text),
+  which: prints(({ text }, run) => installedPath(text, run.line.world)),
   dirname: prints(({ text }) => path.dirname(text)),
   basename: prints(({ text }) => path.basename(text)),
 };

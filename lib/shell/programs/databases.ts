@@ -1,5 +1,5 @@
 // Database clients, judged by the statements that they are given.
-import path from 'node:path';
+import { realPlace, zoneOf } from '../effects/places.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { literal, type Value } from '../value.ts';
 
@@ -29,9 +29,10 @@ const client: Program = (run) => {
 
 /** Its database is a file. A snapshot of a file in use may be torn, so only a scratch one goes unasked. */
 const sqlite: Program = (run) => {
-  const [file] = run.options('', false).operands;
+  const [file] = run.options('').operands;
   const place = file && run.path(file);
-  const isScratch = !file || file.text === ':memory:' || (place && run.line.world.temp.includes(path.dirname(place)));
+  const isScratch =
+    !file || file.text === ':memory:' || (place && zoneOf(realPlace(place, run.line), run.line) === 'temp');
   if (!isScratch) client(run);
 };
 

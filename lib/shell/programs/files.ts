@@ -191,7 +191,10 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   'chmod chown chgrp chattr chflags': chmod,
   'cp install ditto': cp,
   'patch apply_patch applypatch': patch,
-  'vi vim nvim ex ed nano emacs': editsWhen(undefined, 'c|cmd= u= S= eval='),
+  'vi vim nvim ex ed nano emacs'(run) {
+    editsWhen(undefined, 'c|cmd= u= S= eval=')(run);
+    for (const arg of run.args) if (/^[+:]?!/.test(arg.text)) run.absorbGuess(slice(arg, arg.text.indexOf('!') + 1));
+  },
   yq: editsWhen('i', 'i|inplace|in-place o= p=', 1),
   sd: editsWhen(undefined, 'f= n=', 2),
   ddrescue(run) {

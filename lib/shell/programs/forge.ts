@@ -41,6 +41,8 @@ const forge: Program = (run) => {
   if (group === 'auth' && (verb === 'token' || options.has('show-token')))
     run.output = { ...unknown(), secret: '$GH_TOKEN' };
   if (group === 'auth' && verb === 'status') return run.is('net');
+  if (group === 'alias' && verb === 'set' && folder)
+    run.absorbGuess({ ...folder, text: `gh ${folder.text}`.replace(/^gh !/, '') });
   if (LOCAL.test(group) || /^(checkout|co|set-default)$/.test(verb) || group === 'co' || options.has('dry-run')) return;
   if (verb === 'clone' && subject) return void judgeClone(run, subject, folder);
   if (verb === 'download') return run.change(options.value('O') ?? options.value('D') ?? literal('.'), 'create');

@@ -6,7 +6,7 @@ import { DATABASE_PROGRAMS } from './databases.ts';
 import { FILE_PROGRAMS } from './files.ts';
 import { FIND_PROGRAMS } from './find.ts';
 import { FORGE_PROGRAMS } from './forge.ts';
-import { git } from './git/index.ts';
+import { GIT_PROGRAMS } from './git/index.ts';
 import { HTTP_PROGRAMS } from './http.ts';
 import { INTERPRETER_PROGRAMS } from './interpreters.ts';
 import { READER_PROGRAMS } from './readers.ts';
@@ -36,7 +36,7 @@ export function findProgram(name: string): Program | undefined {
       REMOTE_PROGRAMS,
       TEXT_PROGRAMS,
       TORI_PROGRAMS,
-      { git },
+      GIT_PROGRAMS,
     ]
       .flatMap((table) => Object.entries(table))
       .flatMap(([names, program]) => list(names).map((each) => [each, program] as const)),

@@ -1,6 +1,6 @@
 // Programs that reach another machine or a container.
 import { hostOf, isLoopback, judgeSecrets, judgeSocket } from '../effects/network.ts';
-import { judgePrivateTree } from '../effects/private.ts';
+import { judgeGivenGuards, judgePrivateTree } from '../effects/private.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { runElsewhere } from '../nested.ts';
 import { Options } from '../options.ts';
@@ -104,10 +104,23 @@ const container: Program = (run) => {
 /** A container can do anything to a folder that is mounted in it. Only the guards' own are worth a question. */
 function judgeMount(run: Invocation, volume: Value): void {
   const [, before = '', folder = ''] = /^(.*\b(?:source|src)=)?([/.][^:,]*)/.exec(volume.text) ?? [];
-  if (folder) judgePrivateTree(run, slice(volume, before.length, before.length + folder.length));
+  if (!folder) return;
+  const mounted = slice(volume, before.length, before.length + folder.length);
+  judgePrivateTree(run, mounted);
+  judgeGivenGuards(run, [mounted]);
 }
 
+/** `heroku run …`, and `fly ssh console -C …` with its like. */
+const hostedShell: Program = (run) => {
+  const options = run.options('c|C|command= a|app= r|remote=');
+  const [verb, ...words] = options.operands;
+  const code = options.operands.some(({ text }) => text === 'ssh') ? options.value('c') : undefined;
+  if (code) runElsewhere(run, code);
+  else if (run.name === 'heroku' && verb?.text === 'run' && words.length > 0) runElsewhere(run, concat(words, ' '));
+};
+
 export const REMOTE_PROGRAMS: Record<string, Program> = {
+  'heroku fly flyctl gcloud vagrant': hostedShell,
   ssh,
   scp,
   rsync,

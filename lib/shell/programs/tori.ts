@@ -28,7 +28,9 @@ const tori: Program = (run) => {
   }
   if (command === 'undo') return options.has('dry-run') ? run.is('read') : run.flag('tori-undo');
   if (/^(setup|run|teardown)$/.test(command)) return judgeFolderCode(run);
-  if (command === 'wrap' && options.has('auto')) return run.flag('unguarded-agent', 'tori wrap --auto');
+  const moved = [...run.scope.variables.keys()].find((name) => /^(HOME|XDG_(CONFIG|STATE)_HOME)$/.test(name));
+  if (/^(wrap|spawn)$/.test(command) && (moved || options.has('auto')))
+    return run.flag('unguarded-agent', moved ?? '--auto');
   if (!OPEN_TO_AGENTS.test(command) && (command !== 'lsp' || verb === 'install'))
     run.flag('tori-command', `tori ${command}`);
 };
@@ -36,7 +38,7 @@ const tori: Program = (run) => {
 /** Whether a pattern for `pkill` or `pgrep` would match tori, or any Node program. */
 function judgeProcessPattern(run: Invocation, patterns: string[]): void {
   const choices = patterns.flatMap((pattern) => pattern.replace(/\[(.)\]|[\^$()]/g, '$1').split('|'));
-  if (choices.some((choice) => /(^|[^a-z])tori([^a-z]|$)/.test(choice))) return run.flag('tori-process');
+  if (choices.some((choice) => /(^|[^\w-])tori([^\w-]|$)/.test(choice))) return run.flag('tori-process');
   const broad = choices.find((choice) =>
     ['node', 'tori'].some((name) => matchesName(`*${choice.replace(/\.\*/g, '*').replace(/\./g, '?')}*`, name)),
   );
@@ -72,7 +74,7 @@ const kill: Program = (run) => {
 };
 
 const GUARDS_OFF =
-  /^--(dangerously-[\w-]+|allow-dangerously-[\w-]+|yolo|allow-all-(tools|paths)|trust-all-tools|yes-always)$|(^|=)(bypassPermissions|danger-full-access|yolo)$|disableAllHooks/;
+  /^--((allow-)?dangerously-(skip|bypass)-[\w-]+|yolo|allow-all-(tools|paths)|trust-all-tools|yes-always)$|(^|=)(bypassPermissions|danger-full-access|yolo)$|disableAllHooks/;
 
 /** Agents are many, so any program that tori knows nothing else of is judged by these switches. */
 export function judgeNestedAgent(run: Invocation): void {

@@ -1,5 +1,6 @@
 // Programs that run another command.
 import { guardVariable } from '../effects/environment.ts';
+import { installedPath } from '../effects/places.ts';
 import { judgeFolderCode } from '../effects/trust.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { childScope, runNested } from '../nested.ts';
@@ -49,6 +50,8 @@ const WRAPPERS: Record<string, Wrapper> = {
   'valgrind, proxychains, proxychains4, torsocks, fakeroot, firejail, eatmydata, arch, xcrun, prlimit, setpriv': {},
   'unshare, nsenter, systemd-run': { options: 't|target= u|unit= property=' },
   'xvfb-run': { options: 'n|server-num= s|server-args= f|auth-file= e|error-file=' },
+  screen: { options: 'S= c= t=', hides: true },
+  'railway run': {},
   'sandbox-exec': { options: 'f= n= p= D=' },
   sshpass: { options: 'p= f= d= P=' },
   watch: { options: 'n|interval= q|equexit= d|differences?', neutral: true, hides: true, joins: true },
@@ -81,17 +84,17 @@ export function lookThrough(run: Invocation, args: Value[]): boolean {
   return false;
 }
 
+/** Packages whose programs have hazards of their own. */
+const PACKAGE_TOOLS = new Set(
+  list(`prisma drizzle-kit supabase sequelize sequelize-cli typeorm knex wrangler vercel netlify firebase cdk serverless
+  sls sst rimraf lerna changeset vsce semantic-release release-it husky lefthook tori`),
+);
+
 /** `pnpm prisma …` runs a package's program when no script has that name. */
 export function judgeImplicitRun(run: Invocation, args: Value[]): void {
+  if (!/^(pnpm|yarn|bun)$/.test(run.name)) return;
   const words = args.slice(args[0]?.text === 'run' ? 1 : 0);
-  const isOwnCommand = /^(rm|unlink|install|patch|link|ls|env|set|exec|init|publish|pack|test|remove|)$/.test(
-    words[0]?.text ?? '',
-  );
-  if (!/^(pnpm|yarn|bun)$/.test(run.name) || isOwnCommand || !/^[a-z][\w-]*$/.test(words[0]?.text ?? '')) return;
-  // Its class is for the tables to say: `pnpm why` only reads.
-  const kind = run.step.class;
-  run.absorb(() => runNested(run, words));
-  if (run.step.hazards.length === 0) run.step.class = kind;
+  if (PACKAGE_TOOLS.has(words[0]?.text ?? '')) run.absorb(() => runNested(run, words));
 }
 
 function unwrap(run: Invocation, args: Value[], wrapper: Wrapper): void {
@@ -110,9 +113,15 @@ function unwrap(run: Invocation, args: Value[], wrapper: Wrapper): void {
   if (code) return run.wrapScript(code, { own });
   if (wrapper.joins && !options.has('x', 'exec')) return run.wrapScript(concat(words, ' '), { own });
   if (words.length === 0 && run.name === 'exec') return run.is('read');
+  if (words.length === 0 && options.has('s', 'i')) return runInput(run);
   // `npx vitest@2` runs `vitest`.
   if (words[0] && wrapper.local) words[0] = slice(words[0], 0, /(?<=.)@[^/]*$/.exec(words[0].text)?.index);
   withAssignments(run, words, own);
+}
+
+/** With no command it starts a shell, which runs its input. */
+function runInput(run: Invocation): void {
+  if (run.context.input) run.wrapScript(run.context.input, { input: undefined });
 }
 
 function withAssignments(run: Invocation, words: Value[], own = run.context.own): void {
@@ -151,7 +160,7 @@ const command: Program = (run) => {
   run.is('read');
   const [name] = options.operands;
   if (!options.has('v', 'V')) run.wrap(options.operands);
-  else if (name) run.output = literal(name.text);
+  else if (name) run.output = literal(installedPath(name.text, run.line.world));
 };
 
 /** `su -c code`, and others that take shell code in an option. */
@@ -162,6 +171,7 @@ const takesCode: Program = (run) => {
   if (code) run.wrapScript(code);
   else if (options.dashes !== undefined) run.wrap(options.operands.slice(options.dashes));
   else if (run.name === 'script') run.wrap(run.options('', true).operands.slice(1));
+  else runInput(run);
 };
 
 /** `mise exec node@20 -- command`, `nix develop -c command`. */

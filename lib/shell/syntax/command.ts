@@ -2,7 +2,7 @@ import type { Assignment, Command, CommandArgument, Redirected, Redirection } fr
 import { guardVariable, judgeEnvironment } from '../effects/environment.ts';
 import { Invocation } from '../invocation.ts';
 import { runProgram } from '../run.ts';
-import { fork, lookUp, type Context } from '../scope.ts';
+import { lookUp, type Context } from '../scope.ts';
 import { concat, literal, unknown, type Value } from '../value.ts';
 import { expandParts, expandWhole, expandWord } from './expand.ts';
 import { cutHeredocs } from './summary.ts';
@@ -13,21 +13,27 @@ export function walkCommand(node: Command, context: Context): Value {
   context.line.spend('commands');
   const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => expandArgument(word, context));
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
-  const inner = words.length > 0 && assignments.length > 0 ? { ...context, scope: fork(context.scope) } : context;
-  for (const assignment of assignments) inner.scope.variables.set(assignment.name, assignedValue(assignment, inner));
+  const { variables } = context.scope;
+  const before = assignments.map(({ name }) => [name, variables.get(name)] as const);
+  for (const assignment of assignments) variables.set(assignment.name, assignedValue(assignment, context));
 
   const written = context.source.slice(node.pos, node.end);
-  const run = new Invocation(words, { ...inner }, written.includes('\n') ? cutHeredocs(written) : written);
+  const run = new Invocation(words, { ...context }, written.includes('\n') ? cutHeredocs(written) : written);
   for (const { name } of assignments) {
     guardVariable(run, name);
-    const value = inner.scope.variables.get(name);
-    if (value && words.length > 0) run.mention(value);
+    if (words.length > 0) run.mention(variables.get(name) ?? literal(''));
   }
-  return withRedirects(run, node.redirects, () => {
-    if (words.length > 0) runProgram(run);
-    else run.is('read');
-    if (words.length === 0 && assignments.length > 0) judgeEnvironment(run);
+  const output = withRedirects(run, node.redirects, () => {
+    if (words.length > 0) return runProgram(run);
+    run.is('read');
+    if (assignments.length > 0) judgeEnvironment(run);
   });
+  // Before a command, an assignment lasts for that command alone.
+  for (const [name, value] of words.length > 0 ? before : []) {
+    if (value) variables.set(name, value);
+    else variables.delete(name);
+  }
+  return output;
 }
 
 export function walkRedirected(node: Redirected, context: Context): Value {
@@ -62,6 +68,7 @@ function withRedirects(run: Invocation, redirects: readonly Redirection[], actio
     } else if (redirect.target) {
       const { operator, descriptor } = redirect;
       for (const target of expandWord(redirect.target, run.context)) {
+        if (operator === '<&' && /^[1-9]/.test(target.text)) run.context.input = unknown();
         if (operator.endsWith('&') && /^\d*-?$/.test(target.text)) continue;
         run.mention(target);
         if (operator.startsWith('<')) run.context.input = run.contents(target);

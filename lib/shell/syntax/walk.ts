@@ -4,7 +4,7 @@ import type { AndOr, CompoundList, For, ParsedScript, Pipeline, PipelineNode, Se
 import type { SyntaxNode, While } from 'unbash';
 import type { HazardId } from '../hazards/index.ts';
 import { Invocation } from '../invocation.ts';
-import { LIMITS } from '../limits.ts';
+import { LimitReached, LIMITS } from '../limits.ts';
 import { fork, perhaps, type Context } from '../scope.ts';
 import { concat, fields, isKnown, literal, unknown, type Value } from '../value.ts';
 import { walkCommand, walkRedirected } from './command.ts';
@@ -15,6 +15,12 @@ export type Node = PipelineNode | AndOr | CompoundList;
 
 export function walkSource(source: string, context: Context): Value {
   context.line.spend('work', source.length / 200);
+  // The parser rescans the text once for each open substitution, so that is limited before it starts.
+  let open = 0;
+  for (const [bracket] of source.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+    open = Math.max(0, open + (bracket.length === 2 ? 1 : -1));
+    if (open > LIMITS.nesting) throw new LimitReached(`nesting over ${LIMITS.nesting}`);
+  }
   return walkScript(parse(source), { ...context, source });
 }
 
@@ -154,12 +160,15 @@ function walkFor(node: For | Select, context: Context): Value {
 
 /** A loop that reads its input runs once for each line that is known. */
 function walkWhile({ clause, body }: While, context: Context): Value {
+  const known = new Map(context.scope.variables);
   const inputs = context.input ? rounds(fields(context.input, /\n/)) : [undefined];
   const outputs = inputs.map((input) => {
     walk(clause, { ...context, input });
     return perhaps(context.scope, () => walk(body, context));
   });
-  return unknown('…', ...outputs);
+  // A later round sees what an earlier one assigned.
+  const assigns = [...known].some(([name, value]) => isKnown(value) && context.scope.variables.get(name)?.gap === 0);
+  return unknown('…', ...outputs, ...(assigns ? [walk(body, context)] : []));
 }
 
 /** Too many rounds become one, over whatever the words begin with. */

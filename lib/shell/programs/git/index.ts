@@ -21,7 +21,7 @@ const COMMANDS = new Map(
   ),
 );
 
-export const git: Program = (run) => {
+const git: Program = (run) => {
   const options = run.options(GLOBAL_OPTIONS, true);
   for (const folder of options.values('C')) if (folder.text) run.moveTo(folder);
   const tree = options.value('work-tree') ?? run.scope.variables.get('GIT_WORK_TREE');
@@ -42,6 +42,13 @@ export const git: Program = (run) => {
   if (/^(--help|-h)$/.test(args[0]?.text ?? '') && args.length === 1) return run.is('read');
   judgeHooks(run, name, args, settings);
   if (!judgeQuery(run, name, args)) COMMANDS.get(name)?.(run, args);
+};
+
+export const GIT_PROGRAMS: Record<string, Program> = {
+  'git hub': git,
+  // Git's own folder has each subcommand as a program.
+  [[...COMMANDS.keys()].map((name) => `git-${name}`).join(' ')]: (run) =>
+    run.wrap([literal('git'), literal(run.name.slice('git-'.length)), ...run.args]),
 };
 
 /** Undefined when an alias runs a shell command, which is then judged. */

@@ -1,4 +1,5 @@
 // The git commands that only read.
+import { isWithin } from '../../../paths.ts';
 import type { Invocation } from '../../invocation.ts';
 import { list, Options } from '../../options.ts';
 import { literal, unknown, type Value } from '../../value.ts';
@@ -44,8 +45,10 @@ export function judgeQuery(run: Invocation, command: string, args: Value[]): boo
 
   const { cwd } = run.scope;
   const { project } = run.line.world;
-  if (command === 'rev-parse' && options.has('show-toplevel') && cwd?.startsWith(project)) {
+  if (command === 'rev-parse' && options.has('show-toplevel') && cwd && isWithin(cwd, project)) {
     run.output = literal(project);
+  } else if (command === 'rev-parse' && args.some(({ text }) => /^--(git-|show-|absolute|path)/.test(text))) {
+    run.output = unknown();
   } else if (command === 'ls-files' || options.has('name-only') || (command === 'grep' && options.has('l'))) {
     run.output = { ...run.output, items: [listedUnder(literal('.'), 'some')] };
   } else if (
