@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { quote } from 'shell-quote';
 import { warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
@@ -18,6 +19,9 @@ export async function runProjectCommand(name: CommandName, folder: string, args:
   const { problems, damaged } = loadSettings();
   if (damaged) throw new ToriError(damaged);
   problems.forEach(warn);
+  const own = ownCommand(name, project, realPath(folder));
+  // Nobody is asked for trust when there could be nothing to run.
+  if (!own && !fs.existsSync(path.join(project.root, PROPOSAL_FILE))) throw noCommand(name, project);
   const trace = await forkTrace(project);
   if (trace) {
     throw new ToriError(
@@ -25,8 +29,8 @@ export async function runProjectCommand(name: CommandName, folder: string, args:
         'Read the change first. If you then want to run it, type the command yourself.',
     );
   }
-  await requireTrust(project, `The ${name} command`);
-  const { command, cwd } = ownCommand(name, project, realPath(folder)) ?? (await proposedCommand(name, project));
+  await requireTrust(own ? findProject(own.cwd) : project, `The ${name} command`);
+  const { command, cwd } = own ?? (await proposedCommand(name, project));
   if (!fs.existsSync(cwd)) throw new ToriError(`The ${name} command is set for ${tildify(cwd)}, which does not exist.`);
   warn(`${name}: ${visible(`${command} ${quote(args)}`.trim())}`);
   const script = args.length > 0 ? `${command} "$@"` : command;
@@ -40,10 +44,7 @@ async function proposedCommand(name: CommandName, project: Project): Promise<Pro
   if (proposal.standing === 'damaged') throw new ToriError(proposal.problems.join('\n'));
   proposal.problems.forEach(warn);
   const command = proposal.commands[name];
-  if (!command) {
-    const example = JSON.stringify({ projects: { [tildify(project.main)]: { [name]: '…' } } }).replaceAll('":', '": ');
-    throw new ToriError(`This project has no ${name} command. Set one in ${tildify(settingsFile())}:\n  ${example}`);
-  }
+  if (!command) throw noCommand(name, project);
   if (proposal.standing === 'accepted') return { command, cwd: project.root };
   if (!canAskPerson()) {
     const why = proposal.standing === 'changed' ? 'has changed since it was accepted' : 'has not been accepted';
@@ -53,4 +54,9 @@ async function proposedCommand(name: CommandName, project: Project): Promise<Pro
   }
   if (!(await offerProposal(project, proposal))) throw new ToriError('Not accepted, so nothing was run.');
   return { command, cwd: project.root };
+}
+
+function noCommand(name: CommandName, project: Project): ToriError {
+  const example = `{"projects": {${JSON.stringify(tildify(project.main))}: {"${name}": "…"}}}`;
+  return new ToriError(`This project has no ${name} command. Set one in ${tildify(settingsFile())}:\n  ${example}`);
 }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { runGit } from '../git/run.ts';
+import { textOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { PULL_REF, readRemotes, type Remotes } from './remotes.ts';
 
@@ -30,6 +31,7 @@ export async function forkTrace({ root, gitDir, commonDir }: Project): Promise<s
   ]);
   const tracked = branch && remotes.forkTrackedBy(branch);
   if (tracked) return `its branch ${branch} tracks ${tracked}`;
+  if (branch && refs.length === 0) return undefined;
 
   const fetched = fetchHeads(commonDir);
   const home = [
@@ -39,8 +41,6 @@ export async function forkTrace({ root, gitDir, commonDir }: Project): Promise<s
   /** The commits that lead to the tips, less those that lead to `known`. */
   const beyond = (tips: string[], known: string[]): Promise<string[]> =>
     run(['rev-list', '--ignore-missing', '--stdin'], [...tips, ...known.map((commit) => `^${commit}`), ''].join('\n'));
-  const unmerged = new Set(await beyond(['HEAD'], home));
-  if (unmerged.size === 0) return undefined;
 
   const log = (await git('log', '--walk-reflogs', '--all', '--format=%H %gD %gs', '--')).map(logEntry);
   const suspects: Suspect[] = [
@@ -57,6 +57,10 @@ export async function forkTrace({ root, gitDir, commonDir }: Project): Promise<s
       return isImport(ref, action, remotes) ? { commit, trace: `came by "${action}"`, founded } : [];
     }),
   ];
+  const detachedWorktree = !branch && gitDir !== commonDir;
+  if (suspects.length === 0 && !detachedWorktree) return undefined;
+  const unmerged = new Set(await beyond(['HEAD'], home));
+  if (unmerged.size === 0) return undefined;
   // One's own commit, pushed to one's own fork and fetched back, is no stranger's.
   const madeHere = new Set(log.filter(({ action }) => MAKES_COMMIT.test(action)).map(({ commit }) => commit));
   const held = suspects.find(({ commit }) => unmerged.has(commit) && !madeHere.has(commit));
@@ -64,7 +68,7 @@ export async function forkTrace({ root, gitDir, commonDir }: Project): Promise<s
   // A rebase gives the fork's commits new names, but the branch still remembers how it began.
   const founder = suspects.find(({ founded }) => branch && founded === branch);
   if (founder && (await beyond([founder.commit], home)).length > 0) return `its branch ${branch} ${founder.trace}`;
-  if (branch || gitDir === commonDir) return undefined;
+  if (!detachedWorktree) return undefined;
   // `git worktree add --detach … FETCH_HEAD` leaves no trace, but nothing else starts at a commit that no ref holds.
   const [first] = (await git('log', '--walk-reflogs', '--format=%H', 'HEAD', '--')).slice(-1);
   const named = refs.map(([commit]) => commit);
@@ -87,9 +91,8 @@ function fetchHeads(commonDir: string): [string, string][] {
   const worktrees = path.join(commonDir, 'worktrees');
   const others = fs.existsSync(worktrees) ? fs.readdirSync(worktrees).map((name) => path.join(worktrees, name)) : [];
   return [commonDir, ...others]
-    .map((gitDir) => path.join(gitDir, 'FETCH_HEAD'))
-    .filter((file) => fs.existsSync(file))
-    .flatMap((file) => [...fs.readFileSync(file, 'utf8').matchAll(/^([0-9a-f]{40,})\t[^\t]*\t(.*)$/gm)])
+    .map((gitDir) => textOf(path.join(gitDir, 'FETCH_HEAD')) ?? '')
+    .flatMap((text) => [...text.matchAll(/^([0-9a-f]{40,})\t[^\t]*\t(.*)$/gm)])
     .map(([, commit = '', source = '']) => [commit, source]);
 }
 

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { isWithin } from '../paths.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { findProject, type Project } from '../trust/project.ts';
-import { isTrusted } from '../trust/store.ts';
+import type { Project } from '../trust/project.ts';
 import { nearestInProject } from './nearest.ts';
 import type { CommandName } from './proposals.ts';
 
@@ -21,7 +20,6 @@ export function ownCommand(name: CommandName, project: Project, folder: string):
   const found = nearestInProject(Object.fromEntries(own), project, folder, (entry) => entry[name] || undefined);
   if (!found) return undefined;
   const top = tops.find((each) => isWithin(found.key, each));
-  if (top) return { command: found.value, cwd: path.join(project.root, path.relative(top, found.key)) };
   // Without git, only the settings say where a project begins.
-  return isTrusted(findProject(found.key)) ? { command: found.value, cwd: found.key } : undefined;
+  return { command: found.value, cwd: top ? path.join(project.root, path.relative(top, found.key)) : found.key };
 }

@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { codeOf } from '../errors.ts';
 import { isWithin, realPath } from '../paths.ts';
+import { readRegular } from '../trust/files.ts';
 import { Damage, damageOf } from './damage.ts';
 
 /** A file's text, or why it cannot be had. Both are undefined when there is no such file. */
@@ -9,9 +11,8 @@ export interface Content {
   damaged?: string;
 }
 
-const MB = 2 ** 20;
-const OWN_LIMIT = 16 * MB;
-const REPOSITORY_LIMIT = MB / 4;
+const OWN_MB = 16;
+const REPOSITORY_MB = 0.25;
 /** File times are coarse, so a file this fresh may change again without its times changing. */
 const UNSETTLED_MS = 2000;
 
@@ -66,22 +67,13 @@ function stampOf(file: string): { stamp: string; changed: number } {
 
 function readText(file: string, repository: string | undefined): string | undefined {
   if (!isPresent(file)) return undefined;
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  if (!stats) throw new Damage(file, 'is a link to a file that does not exist');
   if (repository && !isWithin(realPath(file), realPath(repository)))
     throw new Damage(file, 'is a link that leads out of the project');
-  if (!stats.isFile()) throw new Damage(file, 'is not a regular file');
-  const limit = repository ? REPOSITORY_LIMIT : OWN_LIMIT;
-  if (stats.size > limit) throw new Damage(file, `is larger than the limit of ${limit / 1024} KB`);
-  const descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-  try {
-    const text = new TextDecoder().decode(fs.readFileSync(descriptor));
-    const stray = text.search(/[\0\ufffd]/);
-    if (stray >= 0) throw new Damage(file, 'is not UTF-8 text', text.slice(0, stray).split('\n').length);
-    return text;
-  } finally {
-    fs.closeSync(descriptor);
-  }
+  const { bytes, problem } = readRegular(file, repository ? REPOSITORY_MB : OWN_MB);
+  if (!bytes) throw new Damage(file, problem ?? 'is a link to a file that does not exist');
+  const text = new TextDecoder().decode(bytes);
+  if (isUtf8(bytes) && !bytes.includes(0)) return text;
+  throw new Damage(file, 'is not UTF-8 text', text.slice(0, text.search(/[\0\ufffd]/)).split('\n').length);
 }
 
 function isPresent(file: string): boolean {

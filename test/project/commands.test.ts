@@ -42,6 +42,22 @@ describe("the user's commands", () => {
     expect((await box.tori(['run'], { cwd: `${box.project}/clone` })).stderr).toContain('has no run command');
   });
 
+  test('ask for no trust when there are none', async () => {
+    const box = await setUp({ trusted: false });
+    expect((await box.tori(['run'])).stderr).toContain('has no run command');
+  });
+
+  test('need trust in the folder where they run, in a project without git', async () => {
+    const box = await setUp({ trusted: false });
+    box.write({ '../plain/src/a': '' });
+    const [top, cwd] = [`${box.root}/plain`, `${box.root}/plain/src`];
+    box.settle({ [top]: { run: 'pwd' } });
+    await trustProject(findProject(cwd));
+    expect((await box.tori(['run'], { cwd })).stderr).toContain(`waits for trust in ${top}.`);
+    await trustProject(findProject(top));
+    expect((await box.tori(['run'], { cwd })).stdout).toBe(top);
+  });
+
   test('wait for trust, which a terminal offers, and then run', async () => {
     const box = await setUp({ own: { setup: 'touch ran' }, trusted: false });
     expect(await box.tori(['setup'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('tori trust') });

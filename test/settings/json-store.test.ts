@@ -56,3 +56,9 @@ test('says so when its folder cannot be written', async () => {
   sandbox({ git: false, homeFiles: { '.config/tori': 'a file' } });
   await expect(add('a')).rejects.toThrow('Cannot write ~/.config/tori/x.json');
 });
+
+test('reads back any text that it wrote', async () => {
+  sandbox({ git: false });
+  await add('\ufffd\0\ud800 é');
+  expect(readStore(STORE)).toEqual({ data: { version: 1, names: ['\ufffd\0\ud800 é'] } });
+});
