@@ -52,9 +52,9 @@ export type ExitLink = 'own' | 'hidden';
 
 /** One simple command of a line, with wrappers (`env`, `npx`, `sh -c`, `python -m`) looked through. */
 export interface Step {
-  /** The program and its arguments, unquoted. A word that is not known before it runs stays as written. */
+  /** The program and its arguments, unquoted. A word that is not known before it runs stays as written, and one from a heredoc is `…`. */
   words: string[];
-  /** The same for rules: the program by its base name, without its global options, and with a git alias replaced. */
+  /** The same for rules: the program by its base name, without its global options, and with a git alias replaced. Not for storing. */
   ruleWords: string[];
   /** The wrappers that were looked through, outermost first, each as its own words, so that a deny rule can match them. */
   wrappers: string[][];

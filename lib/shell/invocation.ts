@@ -8,7 +8,7 @@ import { LIMITS } from './limits.ts';
 import { runNested, runScript } from './nested.ts';
 import { Options } from './options.ts';
 import { fork, type Context, type Line, type Scope } from './scope.ts';
-import { concat, isKnown, originOf, texts, unknown, type Value } from './value.ts';
+import { concat, isKnown, originOf, shown, texts, unknown, type Value } from './value.ts';
 
 /** What one program does. It is told the invocation, and reports to it. */
 export type Program = (run: Invocation) => void;
@@ -39,7 +39,7 @@ export class Invocation {
       .replace(/\.exe$/, '');
     this.args = words.slice(1);
     this.step = {
-      words: texts(words),
+      words: shown(words),
       ruleWords: words.length > 0 ? [this.name, ...texts(this.args)] : [],
       wrappers: context.wrappers,
       text,

@@ -27,14 +27,15 @@ export class PatternTable<Entry> {
   }
 
   match(program: string, args: string[]): Entry[] {
-    const rows = this.byProgram.get(program) ?? [];
-    return rows.filter(({ words }) => this.matches(words, args)).map(({ entry }) => entry);
-  }
-
-  private matches(words: string[], args: string[]): boolean {
+    const rows = this.byProgram.get(program);
+    if (!rows) return [];
     const operands = args.flatMap((text, index) =>
       text.startsWith('-') ? [] : [{ text, mayBeValue: this.loose && /^-[^=]+$/.test(args[index - 1] ?? '') }],
     );
+    return rows.filter(({ words }) => this.matches(words, args, operands)).map(({ entry }) => entry);
+  }
+
+  private matches(words: string[], args: string[], operands: { text: string; mayBeValue: boolean }[]): boolean {
     // Every operand at which the next word of the pattern could stand.
     let positions = [0];
     for (const word of words) {

@@ -14,6 +14,8 @@ export interface Value {
   items?: Value[];
   /** Though unknown, it cannot be an option: a hash, a number, a date. */
   plain?: boolean;
+  /** It holds a heredoc's body, which is a file's contents and so is never stored. */
+  heredoc?: boolean;
   /** It holds text from the network. */
   download?: boolean;
   /** The secret file or variable whose contents it holds. */
@@ -33,8 +35,12 @@ export function isKnown(value: Value): boolean {
 }
 
 /** What a value made from these still holds. */
-export function originOf(values: readonly Value[]): Pick<Value, 'download' | 'secret'> {
-  return { download: values.some((value) => value.download), secret: values.find((value) => value.secret)?.secret };
+export function originOf(values: readonly Value[]): Pick<Value, 'heredoc' | 'download' | 'secret'> {
+  return {
+    heredoc: values.some((value) => value.heredoc),
+    download: values.some((value) => value.download),
+    secret: values.find((value) => value.secret)?.secret,
+  };
 }
 
 export function concat(values: readonly Value[], separator = ''): Value {
@@ -71,4 +77,9 @@ export function fields(value: Value, separator: RegExp = /\s+/): Value[] {
 
 export function texts(values: readonly Value[]): string[] {
   return values.map((value) => value.text);
+}
+
+/** The words as a step shows them. */
+export function shown(values: readonly Value[]): string[] {
+  return values.map((value) => (value.heredoc ? '…' : value.text));
 }

@@ -182,9 +182,11 @@ test.each([
   'cat <<A <<-B\nPRIVATE\nA\n\tPRIVATE\n\tB',
   "bash -c 'cat > a <<X\nPRIVATE\nX'",
   'cat <<X\nPRIVATE',
-])('the summary and the texts of %j hold no heredoc body', (command) => {
+])('the summary, texts and words of %j hold no heredoc body', (command) => {
   const facts = analyseCommand(command, world());
-  expect([facts.summary, ...facts.steps.map(({ text }) => text)].join()).not.toContain('PRIVATE');
+  expect([facts.summary, ...facts.steps.flatMap(({ text, words }) => [text, ...words])].join()).not.toContain(
+    'PRIVATE',
+  );
 });
 
 test.each([

@@ -62,7 +62,7 @@ function withRedirects(run: Invocation, redirects: readonly Redirection[], actio
   for (const redirect of redirects) {
     if (redirect.type === 'HereDoc') {
       const { parts, text } = redirect.body;
-      run.context.input = parts ? expandParts(parts, run.context) : literal(text);
+      run.context.input = { ...(parts ? expandParts(parts, run.context) : literal(text)), heredoc: true };
     } else if (redirect.target && redirect.type === 'HereString') {
       run.context.input = expandWhole(redirect.target, run.context);
     } else if (redirect.target) {
