@@ -1,0 +1,17 @@
+import { warn } from '../cli/output.ts';
+import { loadPolicy, type Policy } from '../settings/policy.ts';
+import { loadSettings } from '../settings/settings.ts';
+
+/** The policy as it is now. Damaged settings close the gate too, since they hold limits of their own. */
+export function policyFor(root: string): Policy {
+  const policy = loadPolicy(root);
+  const damaged = policy.damaged ?? loadSettings().damaged;
+  return damaged ? { ...policy, damaged } : policy;
+}
+
+/** Tells the person what is doubtful in the policy and the settings, and gives what is damaged. */
+export function reportProblems(root: string): string | undefined {
+  const { problems, damaged } = policyFor(root);
+  for (const problem of [...problems, ...loadSettings().problems]) warn(problem);
+  return damaged;
+}
