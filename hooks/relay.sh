@@ -1,11 +1,12 @@
 #!/bin/bash -p
-# relay.sh RELAY_FILE HOOK
-# Sends stdin to the running tori and prints its answer. Any failure exits 2, which blocks the agent's call.
+# relay.sh RELAY_FILE HOOK [CODE]
+# Sends stdin to the running tori and prints its answer. Any failure exits with CODE: by default 2, which blocks a call.
 # It runs twice for every tool call, so the usual path starts no other program. The protocol is in docs/architecture.md.
 
+code=${3:-2}
 fail() {
   echo "tori is not answering, so this call did not run. Stop, and tell the person to start again with tori wrap." >&2
-  exit 2
+  exit "$code"
 }
 trap fail HUP INT PIPE TERM
 LC_ALL=C
@@ -27,6 +28,6 @@ fi
 
 read -r -d '' -t "$patience" answer <&3 || fail
 case $answer in
-  +*) printf %s "${answer#+}" || exit 2 ;;
-  *) printf '%s\n' "${answer#-}" >&2; exit 2 ;;
+  +*) printf %s "${answer#+}" || exit "$code" ;;
+  *) printf '%s\n' "${answer#-}" >&2; exit "$code" ;;
 esac
