@@ -23,7 +23,7 @@ export function relay(relayFile: string, hook: string, payload: unknown): Promis
     let text = '';
     socket.on('data', (chunk: string) => {
       text += chunk;
-      if (!proved && text.endsWith('\n')) {
+      if (!proved && text.includes('\n')) {
         if (text !== `${proof}\n`) return void socket.destroy();
         [proved, text] = [true, ''];
         socket.write(body);

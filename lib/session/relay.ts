@@ -12,8 +12,8 @@ const MAX_GREETING = 200;
 const MAX_PAYLOAD = 256 * 1024 * 1024;
 const GREETING_MS = 10_000;
 
-/** Answers one hook. `gone` aborts if the hook stops waiting. A rejection blocks the call with its message. */
-export type HookHandler = (hook: string, payload: string, gone: AbortSignal) => Promise<string>;
+/** Answers one hook. A rejection blocks the call with its message. */
+export type HookHandler = (hook: string, payload: string) => Promise<string>;
 
 interface Keys {
   greeting: string;
@@ -69,16 +69,13 @@ function receive(socket: Socket, hook: string, handle: HookHandler): void {
     // The blank carries an acknowledgement, for which the sender's last small write would otherwise wait 40 ms.
     if (chunk.at(-1) !== 0) return void socket.write(' ');
     socket.off('data', onData);
-    const waiting = new AbortController();
-    const abort = (): void => waiting.abort();
-    socket.once('end', abort);
     let answer: string;
     try {
       if (size > MAX_PAYLOAD) throw new Error(`it is larger than ${MAX_PAYLOAD / 2 ** 20} MB`);
-      answer = `+${await handle(hook, Buffer.concat(chunks).toString('utf8', 0, size - 1), waiting.signal)}`;
+      answer = `+${await handle(hook, Buffer.concat(chunks).toString('utf8', 0, size - 1))}`;
     } catch (error) {
       answer = `-tori stopped this call: ${messageOf(error)}`;
     }
-    socket.off('end', abort).end(`${answer}\0`);
+    socket.end(`${answer}\0`);
   });
 }

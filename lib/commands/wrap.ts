@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { examples } from '../cli/examples.ts';
+import { wrap, type WrapOptions } from '../session/wrap.ts';
+
+export function define(command: Command): void {
+  examples(command, 'tori wrap claude', 'tori wrap --auto codex', 'tori wrap --auto claude -p "fix the failing test"')
+    .option('--auto', 'allow writing files and running programs; ask only about what cannot be undone')
+    .option('--unattended', 'decline whatever would ask, as when there is no terminal')
+    .argument('<agent>', 'a program, by name or path')
+    .argument('[args...]', 'passed to it untouched')
+    .passThroughOptions()
+    .action(async (agent: string, args: string[], options: WrapOptions) => {
+      process.exitCode = await wrap([agent, ...args], options);
+    });
+}

@@ -1,0 +1,208 @@
+// One tool call, from the hook that holds it to its result.
+import { messageOf } from '../errors.ts';
+import { judge, type Judgement } from '../gate/judge.ts';
+import { policyFor } from '../gate/policy.ts';
+import { type Route, route } from '../gate/route.ts';
+import { taintSource } from '../gate/taint.ts';
+import { adviceFor, declinedReason, reasonFor } from '../gate/wording.ts';
+import { analyseCall } from '../shell/analyse.ts';
+import type { Facts, Hazard } from '../shell/facts.ts';
+import { visible } from '../terminal/sanitise.ts';
+import { askPerson, type Held } from './ask.ts';
+import type { Call, EventOf, Outcome, Reply } from './events.ts';
+import { type CallFacts, callFacts, resultFacts } from './journal-facts.ts';
+import type { Parts } from './parts.ts';
+import type { Decision } from './records.ts';
+
+const LONGEST_SUMMARY = 2000;
+/** Calls whose result never comes are forgotten, oldest first, past this many. */
+const MOST_OPEN = 5000;
+const MOST_REFUSALS = 20;
+
+interface Weighed extends Held {
+  route: Route;
+  snapshot?: string;
+}
+
+export class Calls {
+  /** What was refused only because the project was not trusted. */
+  readonly refusedUntrusted = new Set<string>();
+  private readonly open = new Map<string, { call: Call; facts: Facts; before: CallFacts }>();
+
+  constructor(private readonly parts: Parts) {}
+
+  async gate(event: EventOf<'call'>): Promise<Reply> {
+    const { inOrder } = this.parts;
+    const first = await inOrder(async () => {
+      const weighed = await this.weigh(event);
+      if (weighed.route !== "tori's prompt") return this.settle(weighed);
+      await this.audit(weighed, 'ask', reasonFor(weighed.verdict, weighed.facts));
+      return weighed;
+    });
+    if ('decision' in first) return first;
+    const resolution = await askPerson(first, this.parts);
+    return resolution === 'again' ? this.gate(event) : inOrder(() => this.answered(first, resolution));
+  }
+
+  /** Records a call's end. A background command may end twice. */
+  result(id: string, outcome: Outcome): void {
+    const { log, secrets, source, project } = this.parts;
+    const running = this.open.get(id);
+    if (!running) return;
+    const { call, facts, before } = running;
+    const { status, exit, ms, output } = outcome;
+    if (status !== 'background') this.release(id, status !== 'rejected');
+
+    const from =
+      facts.steps.some((step) => step.sources.length > 0) &&
+      taintSource(facts, outcome, policyFor(project.root).trustedSources);
+    if (from && log.taint === undefined) log.record({ type: 'taint', id, source: secrets.redact(from) });
+    const shown = output ? secrets.shownIn(output) : [];
+    const found = resultFacts(call, facts, before, outcome, source);
+    log.record({ type: 'result', id, status, exit, ms, ...found, ...(shown.length > 0 && { shown }) });
+  }
+
+  private async weigh(event: EventOf<'call'>): Promise<Weighed> {
+    const { call } = event;
+    const { keeper, secrets, log, allowed, git } = this.parts;
+    const surroundings = this.parts.surroundings(call.cwd);
+    const facts = analyseCall(call, surroundings);
+    for (const { path } of [...(call.files ?? []), ...facts.steps.flatMap((step) => step.named)]) secrets.learn(path);
+
+    const found = [
+      ...this.folderRule(call, facts),
+      ...(call.tool === 'shell' ? await git.beforeCall(facts, call.id) : []),
+    ];
+    const weigh = async (hazards: Hazard[]): Promise<Weighed> => {
+      const court = { surroundings, secrets, uncovered: keeper.uncovered };
+      const judged = await judge(call, facts, hazards, court, { allowed, taint: log.taint });
+      const verdict: Judgement = event.ran ? { ...judged, ...UNGATED } : judged;
+      return { call, facts, verdict, route: route(verdict, { ...event, attended: this.parts.attended }) };
+    };
+    const weighed = await weigh(found);
+    if (weighed.verdict.decision === 'deny' || weighed.route === 'declined' || weighed.route === "tori's prompt")
+      return weighed;
+    try {
+      return { ...weighed, snapshot: await this.snapshot(weighed) };
+    } catch (error) {
+      return weigh([
+        ...found,
+        { id: 'no-snapshot', kind: 'opaque', severity: 'ask', reason: messageOf(error).replace(/\.?$/, '.') },
+      ]);
+    }
+  }
+
+  private folderRule(call: Call, { steps }: Facts): Hazard[] {
+    const rule = this.parts.launch?.folderRule?.(
+      call,
+      steps.map(({ words }) => words),
+    );
+    return rule ? [{ id: 'folder-rule', kind: 'guard', severity: rule.decision, reason: rule.reason }] : [];
+  }
+
+  private async snapshot({ call, verdict }: Held): Promise<string | undefined> {
+    return verdict.class === 'write' || verdict.class === 'exec' ? this.parts.keeper.beforeCall(call) : undefined;
+  }
+
+  /** Every way but tori's own prompt. */
+  private async settle(weighed: Weighed): Promise<Reply> {
+    const { verdict, facts } = weighed;
+    const plain = reasonFor(verdict, facts);
+    if (weighed.route === 'left to the agent') {
+      await this.commit(weighed, 'ask', `${plain} Left to the agent's own permission checks.`);
+      return { decision: 'allow' };
+    }
+    const [decision, reason] =
+      weighed.route === 'declined' ? (['deny', declinedReason(plain)] as const) : [verdict.decision, plain];
+    await this.commit(weighed, decision, reason);
+    if (decision === 'allow') return { decision };
+    return { decision, message: this.message(decision === 'deny' ? `${reason} ${adviceFor(verdict)}` : reason) };
+  }
+
+  private async answered(weighed: Weighed, { allowed, said }: { allowed: boolean; said: string }): Promise<Reply> {
+    const reason = `${reasonFor(weighed.verdict, weighed.facts)} ${said}`;
+    // Only now, so that it holds whatever the person changed while the question was open.
+    const snapshot = allowed ? await this.snapshotAsPromised(weighed) : undefined;
+    await this.commit({ ...weighed, snapshot }, 'ask', reason, allowed ? 'allow' : 'deny');
+    if (allowed) return { decision: 'allow', approved: true, message: this.message(said) };
+    this.parts.log.record({ type: 'result', id: weighed.call.id, status: 'rejected' });
+    return { decision: 'deny', message: this.message(reason) };
+  }
+
+  /** The question said that a snapshot would be taken, unless it was about there being none. */
+  private snapshotAsPromised(weighed: Weighed): Promise<string | undefined> {
+    return this.snapshot(weighed).catch((error) => {
+      if (weighed.verdict.hazards.some(({ id }) => id === 'no-snapshot')) return undefined;
+      throw error;
+    });
+  }
+
+  /** Nothing runs until it is in both the audit log and the journal. `outcome` is how a question was answered. */
+  private async commit(
+    weighed: Weighed,
+    decision: Decision,
+    reason: string,
+    outcome: Decision = decision,
+  ): Promise<void> {
+    const { call, facts, verdict, snapshot } = weighed;
+    const { log, secrets, source } = this.parts;
+    const before = callFacts(call, facts, source);
+    const summary = this.summary(facts);
+    await this.audit(weighed, outcome, reason);
+    log.record({
+      type: 'call',
+      id: call.id,
+      tool: call.tool,
+      name: call.name,
+      summary,
+      class: verdict.class,
+      decision,
+      reason: secrets.redact(reason),
+      declined: weighed.route === 'declined' || undefined,
+      subagent: call.subagent,
+      hazards: verdict.hazards.length > 0 ? [...new Set(verdict.hazards.map(({ id }) => id))] : undefined,
+      ...before,
+      snapshot,
+    });
+    if (outcome !== 'deny') this.open.set(call.id, { call, facts, before });
+    else this.release(call.id, false);
+    if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
+    const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';
+    if (wantedTrust && this.refusedUntrusted.size < MOST_REFUSALS) this.refusedUntrusted.add(summary);
+  }
+
+  private release(id: string, ran: boolean): void {
+    this.open.delete(id);
+    this.parts.git.afterCall(id);
+    void this.parts.keeper.afterCall(id, { ran });
+  }
+
+  private audit({ call, facts, verdict }: Held, decision: Decision, reason: string): Promise<void> {
+    const { log, secrets } = this.parts;
+    const tool = call.tool === 'external' || call.tool === 'bookkeeping' ? call.name : call.tool;
+    return log.audit({
+      decision,
+      tool,
+      class: verdict.class,
+      summary: this.summary(facts),
+      reason: secrets.redact(reason),
+    });
+  }
+
+  /** Redacted before it is cut, or the start of a secret could be left. */
+  private summary({ summary }: Facts): string {
+    const text = this.parts.secrets.redact(summary);
+    return text.length > LONGEST_SUMMARY ? `${text.slice(0, LONGEST_SUMMARY)}…` : text;
+  }
+
+  private message(text: string): string {
+    return `tori: ${visible(this.parts.secrets.redact(text))}`;
+  }
+}
+
+const UNGATED = {
+  decision: 'allow',
+  cause: 'class',
+  reason: 'It ran with no hook, so it could only be recorded.',
+  asks: [],
+} satisfies Partial<Judgement>;

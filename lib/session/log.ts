@@ -1,0 +1,123 @@
+// Where a run's records go: the journal of its session, the live marks, and the audit log.
+import type { AuditEntry } from '../gate/audit/line.ts';
+import { audit } from '../gate/audit/write.ts';
+import { type LiveMarks, watchMarks } from '../review/live.ts';
+import type { Project } from '../trust/project.ts';
+import type { EventOf } from './events.ts';
+import { rememberConversation, sessionOfConversation } from './journal-conversations.ts';
+import { listSessions, type SessionInfo } from './journal-list.ts';
+import { readHeader, readJournal } from './journal-read.ts';
+import { createJournal, type Journal, reopenJournal } from './journal.ts';
+import type { JournalRecord, RunRecord } from './records.ts';
+
+type Unstamped<Record = JournalRecord> = Record extends unknown ? Omit<Record, 'at'> : never;
+
+export interface LogOptions {
+  agent: string;
+  project: Project;
+  run: Unstamped<RunRecord>;
+  /** The run has begun, or moved to, this session. */
+  onSession(id: string): void;
+}
+
+export class SessionLog {
+  /** Where the session's taint came from. */
+  taint: string | undefined;
+  private open: { journal: Journal; marks: LiveMarks } | undefined;
+  private conversation: string | undefined;
+
+  constructor(private readonly options: LogOptions) {}
+
+  /** A run in which the agent does nothing leaves no session behind. */
+  get started(): boolean {
+    return this.open !== undefined;
+  }
+
+  get id(): string {
+    return this.current().journal.id;
+  }
+
+  get marks(): LiveMarks {
+    return this.current().marks;
+  }
+
+  record(unstamped: Unstamped): void {
+    const record = { at: Date.now(), ...unstamped } as JournalRecord;
+    // First, so that a full disk cannot lose the taint.
+    if (record.type === 'taint') this.taint = record.source;
+    const { journal, marks } = this.current();
+    journal.append(record);
+    marks.add(record);
+    if (record.type === 'untaint') this.taint = undefined;
+  }
+
+  audit(entry: Omit<AuditEntry, 'session' | 'agent' | 'tainted'>): Promise<void> {
+    return audit({ ...entry, session: this.id, agent: this.options.agent, tainted: this.taint !== undefined });
+  }
+
+  /** A resumed conversation goes on in the session that it was part of. Any other stays in this one. */
+  hello({ conversation, start, forkOf }: EventOf<'hello'>): void {
+    const known = conversation === undefined ? undefined : this.sessionOf(forkOf ?? conversation);
+    const isAnother =
+      conversation !== undefined && this.conversation !== undefined && conversation !== this.conversation;
+    this.conversation = conversation ?? this.conversation;
+    if (known && known.id !== this.open?.journal.id) this.resume(known);
+    else if (!known && start === 'resumed') {
+      this.record({
+        type: 'note',
+        text: 'This conversation began outside tori. What it read or fetched then is not known.',
+      });
+    } else if (this.open && (start === 'cleared' || (start === 'new' && isAnother))) this.record({ type: 'cleared' });
+    if (this.open) this.remember(this.open.journal.id);
+  }
+
+  close(): void {
+    this.open?.journal.close();
+  }
+
+  private sessionOf(conversation: string): SessionInfo | undefined {
+    const { agent, project } = this.options;
+    if (conversation !== 'latest') return sessionOfConversation(agent, conversation);
+    return listSessions(project).find((session) => readHeader(session).agent === agent);
+  }
+
+  private resume(session: SessionInfo): void {
+    const earlier = readJournal(session);
+    const taint = lastTaint(earlier);
+    this.close();
+    this.open = this.taint = undefined;
+    if (readHeader(session).project === this.options.project.root) {
+      this.taint = taint?.source;
+      this.begin(reopenJournal(session), earlier);
+      return;
+    }
+    // A session belongs to one working tree, but what the model has read comes along.
+    this.record({ type: 'note', text: `This conversation began in another folder, as session ${session.id}.` });
+    if (taint) this.record(taint);
+  }
+
+  private current(): { journal: Journal; marks: LiveMarks } {
+    if (this.open) return this.open;
+    const { agent, project } = this.options;
+    const journal = createJournal({ agent, project: project.root, projectId: project.id, projectMain: project.main });
+    return this.begin(journal, [journal.header]);
+  }
+
+  private begin(journal: Journal, earlier: JournalRecord[]): { journal: Journal; marks: LiveMarks } {
+    const open = (this.open = { journal, marks: watchMarks(earlier) });
+    this.record(this.options.run);
+    this.remember(journal.id);
+    this.options.onSession(journal.id);
+    return open;
+  }
+
+  private remember(session: string): void {
+    if (this.conversation) rememberConversation(this.options.agent, this.conversation, session);
+  }
+}
+
+/** The record of the taint that a session still has. */
+export function lastTaint(records: JournalRecord[]): Extract<JournalRecord, { type: 'taint' }> | undefined {
+  const last = records.findLast(({ type }) => type === 'taint' || type === 'untaint');
+  return last?.type === 'taint' ? last : undefined;
+}

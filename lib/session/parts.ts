@@ -1,0 +1,29 @@
+// What the parts of a running session share.
+import type { Launch } from '../agents/adapter.ts';
+import type { GitGuard } from '../git/guard.ts';
+import type { Secrets } from '../secrets/values.ts';
+import type { CallClass, Surroundings } from '../shell/facts.ts';
+import type { Keeper } from '../snapshots/keeper.ts';
+import type { Answer, Question } from '../terminal/screen.ts';
+import type { Project } from '../trust/project.ts';
+import type { FactSource } from './journal-facts.ts';
+import type { SessionLog } from './log.ts';
+
+export interface Parts {
+  project: Project;
+  attended: boolean;
+  log: SessionLog;
+  keeper: Keeper;
+  secrets: Secrets;
+  git: GitGuard;
+  source: FactSource;
+  /** Classes that are allowed for the rest of this run. */
+  allowed: Set<CallClass>;
+  surroundings(cwd: string): Surroundings;
+  /** Runs work after all that was asked for before it. Nothing that waits for the person belongs in here. */
+  inOrder<Result>(work: () => Result | Promise<Result>): Promise<Result>;
+  /** Set once the adapter has prepared the run. */
+  launch?: Launch;
+  /** Shows tori's own prompt. Set while there is somewhere to show it. */
+  ask?(question: Question): Promise<Answer>;
+}

@@ -1,0 +1,112 @@
+// One run of an agent: its private folder, the ways in for hooks and commands, and the session behind them.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Host, Launch } from '../agents/adapter.ts';
+import type { Recognised } from '../agents/index.ts';
+import { ToriError } from '../errors.ts';
+import { packageFile } from '../package-root.ts';
+import type { Project } from '../trust/project.ts';
+import { openFolder } from '../trust/reader.ts';
+import { reachableRuns, serveControl } from './control.ts';
+import { serveRelay } from './relay.ts';
+import { createRunFolder, describeRun } from './runs.ts';
+import { Session } from './session.ts';
+
+export interface RunOptions extends Recognised {
+  /** The agent's name in the review. */
+  name: string;
+  project: Project;
+  trusted: boolean;
+  attended: boolean;
+  auto: boolean;
+  /** Ends the agent, because it is not gated. */
+  stop(reason: string): void;
+  insert(text: string): void;
+}
+
+export interface Run {
+  session: Session;
+  launch: Launch;
+  /** Gives the session's summary. */
+  close(code: number): Promise<string | undefined>;
+}
+
+export async function openRun(options: RunOptions): Promise<Run> {
+  const { adapter, program, args, name, project, trusted, attended, auto, stop, insert } = options;
+  const runFolder = createRunFolder();
+  const relayFile = path.join(runFolder, 'relay');
+  const closers: (() => void)[] = [];
+  const release = (): void => {
+    for (const close of closers.splice(0)) close();
+    fs.rmSync(runFolder, { recursive: true, force: true });
+  };
+  process.once('exit', release);
+
+  const control = await serveControl(runFolder, { ping: () => {}, untaint: () => session.untaint(), insert });
+  closers.push(control.close);
+  const describe = (id?: string): void =>
+    describeRun({
+      pid: process.pid,
+      agent: name,
+      project: project.root,
+      session: id,
+      socket: control.socket,
+      folder: runFolder,
+    });
+  const { limits } = adapter.support;
+  const session = new Session({
+    agent: name,
+    project,
+    trusted,
+    attended,
+    auto,
+    limits,
+    runFolder,
+    relayFile,
+    onSession: describe,
+  });
+  describe();
+
+  closers.push(
+    await serveRelay(relayFile, async (hook, payload) => {
+      if (hook.startsWith('git-')) return session.parts.git.onHook(hook, payload);
+      if (!session.parts.launch) throw new ToriError('the session has not started');
+      return session.parts.launch.onHook(hook, JSON.parse(payload));
+    }),
+  );
+
+  const cwd = process.cwd();
+  const host: Host = {
+    program,
+    args,
+    env: session.env,
+    cwd,
+    project: project.root,
+    trusted,
+    attended,
+    folder: openFolder(project.root, cwd),
+    runFolder,
+    relayFile,
+    relay: (hook) => ['/bin/bash', '-p', packageFile('hooks/relay.sh'), relayFile, hook],
+    send: (event) => session.send(event),
+    allows: (tool) => session.allows(tool),
+    stop,
+  };
+  const launch = await adapter.launch(host);
+  session.launched(launch);
+  // Clears away the folders of runs that were killed.
+  setTimeout(() => reachableRuns((run) => run.folder !== runFolder).catch(() => {}), 1000).unref();
+
+  return {
+    session,
+    launch,
+    async close(code) {
+      try {
+        await launch.close?.();
+        return await session.close(code);
+      } finally {
+        release();
+      }
+    },
+  };
+}

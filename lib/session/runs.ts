@@ -1,0 +1,62 @@
+// Each running `tori wrap` has a private folder, runs/<id>, in which run.json says who it is.
+import fs from 'node:fs';
+import path from 'node:path';
+import { messageOf, ToriError } from '../errors.ts';
+import { statePath, tildify } from '../paths.ts';
+import { processInfo } from './ancestry.ts';
+import { randomToken } from './token.ts';
+
+/** How the process title of every run starts. */
+export const RUN_TITLE = 'tori wrap';
+
+export interface RunInfo {
+  pid: number;
+  agent: string;
+  /** The top of the working tree. */
+  project: string;
+  /** Undefined until the agent has done something. */
+  session?: string;
+  /** Where it takes requests: see control.ts. */
+  socket: string;
+  folder: string;
+}
+
+export function createRunFolder(): string {
+  const folder = statePath('runs', randomToken().slice(0, 8));
+  try {
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  } catch (error) {
+    throw new ToriError(
+      `Cannot write in the state folder ${tildify(statePath())} (${messageOf(error)}), so no call could be recorded. Free some disk space or make it writable.`,
+    );
+  }
+}
+
+export function describeRun(run: RunInfo): void {
+  const file = path.join(run.folder, 'run.json');
+  fs.writeFileSync(`${file}.new`, JSON.stringify({ version: 1, ...run }), { mode: 0o600 });
+  fs.renameSync(`${file}.new`, file);
+}
+
+/** The runs whose process is alive. */
+export function listRuns(): RunInfo[] {
+  return knownRuns().filter(isAlive);
+}
+
+export function isAlive({ pid }: RunInfo): boolean {
+  return processInfo(pid)?.name.startsWith(RUN_TITLE) ?? false;
+}
+
+/** These include runs that were killed, and runs in a container whose processes cannot be seen from here. */
+export function knownRuns(): RunInfo[] {
+  const top = statePath('runs');
+  return (fs.existsSync(top) ? fs.readdirSync(top) : []).flatMap((name) => {
+    try {
+      const folder = path.join(top, name);
+      return [{ ...JSON.parse(fs.readFileSync(path.join(folder, 'run.json'), 'utf8')), folder }];
+    } catch {
+      return [];
+    }
+  });
+}

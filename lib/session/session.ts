@@ -1,0 +1,215 @@
+// A running session: it takes an agent's events, in order, and answers them. It knows no agent and no terminal.
+import type { Environment, Launch } from '../agents/adapter.ts';
+import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../errors.ts';
+import { decide } from '../gate/decide.ts';
+import { policyFor } from '../gate/policy.ts';
+import { surroundingsOf } from '../gate/surroundings.ts';
+import { guardGit } from '../git/guard.ts';
+import { serverShims } from '../lsp/shims.ts';
+import { openSecrets } from '../secrets/values.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { analyseCall } from '../shell/analyse.ts';
+import { realFiles } from '../shell/file-view.ts';
+import { isIgnored } from '../snapshots/ignore.ts';
+import { openKeeper } from '../snapshots/keeper.ts';
+import type { Project } from '../trust/project.ts';
+import { isTrusted } from '../trust/store.ts';
+import { Calls } from './calls.ts';
+import type { Event, EventOf, Reply, Tool } from './events.ts';
+import { mentionedFiles } from './journal-facts.ts';
+import { SessionLog } from './log.ts';
+import type { Parts } from './parts.ts';
+import { randomToken } from './token.ts';
+
+const LONGEST_PROMPT = 4000;
+const NO_OBJECTION: Reply = { decision: 'allow' };
+
+export interface SessionOptions {
+  agent: string;
+  project: Project;
+  trusted: boolean;
+  attended: boolean;
+  auto: boolean;
+  /** What tori cannot see in this run. */
+  limits: string[];
+  runFolder: string;
+  relayFile: string;
+  onSession(id: string): void;
+}
+
+export class Session {
+  /** The environment in which the agent starts. */
+  readonly env: Environment;
+  /** Whether the agent's hooks have said hello. */
+  greeted = false;
+  /** What went wrong while no hook was waiting to be told. */
+  readonly faults = new Set<string>();
+  readonly parts: Parts;
+  private readonly calls: Calls;
+  private queue: Promise<unknown> = Promise.resolve();
+  private knownTrusted: boolean;
+
+  constructor(private readonly options: SessionOptions) {
+    const { agent, project, trusted, attended, auto, limits, runFolder, relayFile, onSession } = options;
+    const log = new SessionLog({
+      agent,
+      project,
+      onSession,
+      run: { type: 'run', trusted, unattended: !attended, auto, limits },
+    });
+    const secrets = openSecrets({
+      root: project.root,
+      env: process.env,
+      patterns: () => loadSettings().secretWatch.patterns,
+    });
+    const keeper = openKeeper({
+      project,
+      record: (record) => this.unheard(() => log.record(record)),
+      session: () => log.id,
+      ownRead: (file, read) => secrets.vault.ownRead(file, read),
+    });
+    const env: Environment = { ...process.env, TORI_SESSION: runFolder.slice(runFolder.lastIndexOf('/') + 1) };
+    Object.assign(env, serverShims({ project, runFolder, env }));
+    const git = guardGit({
+      project,
+      runFolder,
+      relayFile,
+      env,
+      approvePush: (command, cwd = project.root) => this.gateScript(command, cwd),
+      refused: (summary, reason) => {
+        const texts = { summary: secrets.redact(summary), reason: secrets.redact(reason) };
+        this.unheard(() => log.audit({ decision: 'deny', tool: 'git', class: 'exec', ...texts }));
+      },
+    });
+    this.env = { ...env, ...git.env };
+    this.knownTrusted = trusted;
+    this.parts = {
+      project,
+      attended,
+      log,
+      keeper,
+      secrets,
+      git,
+      source: { ...secrets, project: project.root, files: realFiles, isIgnored: (file) => isIgnored(project, file) },
+      allowed: new Set(auto ? ['write', 'exec'] : []),
+      surroundings: surroundingsOf(project, secrets),
+      inOrder: (work) => {
+        const done = this.queue.then(work);
+        this.queue = done.catch(() => {});
+        return done;
+      },
+    };
+    this.calls = new Calls(this.parts);
+  }
+
+  launched(launch: Launch): void {
+    this.parts.launch = launch;
+    if (launch.scratch)
+      this.parts.surroundings = surroundingsOf(this.parts.project, this.parts.secrets, launch.scratch);
+  }
+
+  async send(event: Event): Promise<Reply> {
+    const { log, inOrder } = this.parts;
+    switch (event.type) {
+      case 'hello':
+        this.greeted = true;
+        await inOrder(() => log.hello(event));
+        return NO_OBJECTION;
+      case 'prompt':
+        // The model thinks while the turn's snapshot is taken. Its first call waits its turn.
+        this.meanwhile(() => this.startTurn(event));
+        return { ...NO_OBJECTION, message: this.replayNotice() };
+      case 'call':
+        return this.calls.gate(event);
+      case 'result':
+        this.meanwhile(() => this.calls.result(event.id, event.outcome));
+        return NO_OBJECTION;
+      case 'turn-end':
+        return { ...NO_OBJECTION, message: await inOrder(() => this.endTurn(event)) };
+    }
+  }
+
+  /** Whether the policy lets a tool run with no question. */
+  allows(tool: Tool): boolean {
+    const { project, surroundings, allowed } = this.parts;
+    const call = { id: '', tool, name: tool, cwd: project.root };
+    const subject = { call, facts: analyseCall(call, surroundings(call.cwd)), hazards: [], uncovered: new Map() };
+    return decide(subject, policyFor(project.root), { allowed }).decision === 'allow';
+  }
+
+  /** Gives the source of the taint that it cleared. */
+  untaint(): Promise<string | undefined> {
+    const { log, inOrder } = this.parts;
+    return inOrder(() => {
+      const { taint } = log;
+      if (taint !== undefined) log.record({ type: 'untaint' });
+      return taint;
+    });
+  }
+
+  /** Finishes the records, and gives the summary if the agent did anything. */
+  async close(code: number): Promise<string | undefined> {
+    const { log, keeper, git, inOrder } = this.parts;
+    await inOrder(() => keeper.close());
+    git.close();
+    if (!log.started) return undefined;
+    this.unheard(() => log.record({ type: 'exit', code }));
+    log.close();
+    return log.marks.summary();
+  }
+
+  private async startTurn({ text, mentions }: EventOf<'prompt'>): Promise<void> {
+    const { log, keeper, secrets, source } = this.parts;
+    for (const file of mentions) secrets.learn(file);
+    // A call that needs a snapshot says so itself when there can be none.
+    const snapshot = await keeper.turnStarted().catch(() => undefined);
+    const prompt = secrets.redact(text).slice(0, LONGEST_PROMPT);
+    log.record({ type: 'turn', prompt, mentions: mentionedFiles(mentions, source), snapshot });
+  }
+
+  private async endTurn({ interrupted }: EventOf<'turn-end'>): Promise<string | undefined> {
+    const { log, keeper } = this.parts;
+    if (!log.started) return undefined;
+    await keeper.turnEnded();
+    log.record({ type: 'turn-end', interrupted: interrupted || undefined });
+    const notices = [log.marks.badges(), this.trustNotice()].filter(Boolean);
+    return notices.length > 0 ? `tori: ${notices.join(' · ')}` : undefined;
+  }
+
+  /** An agent reads a folder's settings only as it starts. */
+  private trustNotice(): string | undefined {
+    const [was, now] = [this.knownTrusted, isTrusted(this.parts.project)];
+    this.knownTrusted = now;
+    if (now === was || now === this.options.trusted) return undefined;
+    return now
+      ? "This folder is now trusted. Restart the agent to load the folder's own settings."
+      : "This folder is no longer trusted. Restart the agent to drop the folder's own settings.";
+  }
+
+  private replayNotice(): string | undefined {
+    const refused = this.calls.refusedUntrusted;
+    if (refused.size === 0 || !isTrusted(this.parts.project)) return undefined;
+    const commands = [...refused].map((command) => `\`${command}\``).join(', ');
+    refused.clear();
+    return `tori: The person has trusted this folder. Run again what was refused for that reason, if it is still needed: ${commands}`;
+  }
+
+  /** Gates a command that a script has started, as if the agent had asked for it. Gives the refusal, if any. */
+  private async gateScript(command: string, cwd: string): Promise<string | undefined> {
+    const call = { id: randomToken(), tool: 'shell', name: 'script', cwd, command } as const;
+    const { decision, message } = await this.send({ type: 'call', call, agentChecks: false, agentAsks: false });
+    if (decision === 'deny') return message;
+    await this.send({ type: 'result', id: call.id, outcome: { status: 'ok' } });
+    return undefined;
+  }
+
+  /** Work that the agent need not wait for. It starts once the hook has its answer. */
+  private meanwhile(work: () => unknown): void {
+    this.unheard(() => this.parts.inOrder(() => setImmediate().then(work)));
+  }
+
+  private unheard(work: () => unknown): void {
+    new Promise((resolve) => resolve(work())).catch((error) => this.faults.add(messageOf(error)));
+  }
+}

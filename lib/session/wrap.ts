@@ -1,0 +1,81 @@
+// `tori wrap`, from the command line to the agent's exit.
+import path from 'node:path';
+import { generic } from '../agents/generic.ts';
+import { recognise } from '../agents/index.ts';
+import { warn } from '../cli/output.ts';
+import { ToriError } from '../errors.ts';
+import { reportProblems } from '../gate/policy.ts';
+import { requireAllowedAgent } from '../project/agents.ts';
+import { type AgentProcess, startAgent } from '../terminal/agent-process.ts';
+import { admit } from '../trust/admit.ts';
+import { findProject } from '../trust/project.ts';
+import { runErrand } from './errand.ts';
+import { type HelloWatch, watchForHello } from './hello.ts';
+import { openRun } from './run.ts';
+import { RUN_TITLE } from './runs.ts';
+
+export interface WrapOptions {
+  auto?: boolean;
+  unattended?: boolean;
+}
+
+/** Runs the agent under the gate, and gives the code with which tori should exit. */
+export async function wrap(command: string[], { auto = false, unattended = false }: WrapOptions): Promise<number> {
+  const cwd = process.cwd();
+  const agent = recognise(command) ?? { adapter: generic, program: command.slice(0, 1), args: command.slice(1) };
+  const { adapter, program } = agent;
+  const name = adapter === generic ? path.basename(program[0] ?? '') : adapter.name;
+  const project = findProject(cwd);
+  if (adapter.isErrand(agent.args)) return runErrand(agent, project);
+
+  process.title = `${RUN_TITLE} ${name}`;
+  const damaged = reportProblems(project.root);
+  if (damaged) throw new ToriError(damaged);
+  requireAllowedAgent(project, name, adapter === generic ? undefined : adapter.account(process.env));
+  const attended = !unattended && process.stdin.isTTY === true && process.stdout.isTTY === true;
+  const trusted = await admit({ project, cwd, attended });
+
+  const live: { child?: AgentProcess; hello?: HelloWatch; stopped?: string } = {};
+  const stop = (reason: string): void => {
+    live.stopped ??= reason;
+    live.child?.kill('SIGKILL');
+  };
+  const insert = (text: string): void => {
+    if (!live.child?.screen)
+      throw new ToriError('That session has no terminal, so there is no prompt to place text at.');
+    live.child.screen.insert(text);
+  };
+  const { session, launch, close } = await openRun({ ...agent, name, project, trusted, attended, auto, stop, insert });
+  for (const notice of launch.notices ?? []) warn(notice);
+
+  const child = (live.child = await startAgent({
+    command: launch.command ?? [...program, ...launch.args],
+    env: { ...session.env, ...launch.env },
+    cwd,
+    onSubmit() {
+      live.hello?.submitted();
+      return launch.onSubmit?.();
+    },
+  }));
+  session.parts.ask = child.screen?.ask.bind(child.screen);
+  launch.onStart?.(child.pid);
+  const silent = `${adapter.title} never ran tori's hooks, so no call could be gated. A wrapper script, a managed policy or a flag may have turned them off. "tori doctor" can tell more.`;
+  live.hello = watchForHello(
+    launch,
+    child.pid,
+    () => session.greeted,
+    () => stop(silent),
+  );
+
+  const code = await child.exited;
+  live.hello.stop();
+  const summary = await close(code);
+  for (const fault of session.faults) warn(fault);
+  if (live.stopped) warn(`Stopped the agent. ${live.stopped}`);
+  else if (!session.greeted && code === 0 && launch.headless) warn(silent);
+  else {
+    if (summary) warn(summary.replaceAll('\n', '\n      '));
+    return code;
+  }
+  return 1;
+}

@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import net from 'node:net';
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { packageFile } from '../../lib/package-root.ts';
+import { relay } from '../../lib/session/relay-client.ts';
+import { serveRelay } from '../../lib/session/relay.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const CLIENTS = {
+  async shell(box, file, payload) {
+    const { exitCode, stdout, stderr } = await box.run(
+      '/bin/bash',
+      ['-p', packageFile('hooks/relay.sh'), file, 'hook'],
+      { input: JSON.stringify(payload) },
+    );
+    if (exitCode === 0) return stdout;
+    expect([exitCode, stdout]).toEqual([2, '']);
+    throw new Error(stderr);
+  },
+  plugin: (_box, file, payload) => relay(file, 'hook', payload),
+};
+
+describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
+  async function served(handle) {
+    const box = sandbox({ git: false });
+    const file = `${box.root}/relay`;
+    const close = await serveRelay(file, handle);
+    onTestFinished(close);
+    const [port, ...keys] = fs.readFileSync(file, 'utf8').split(' ');
+    return { file, close, port: Number(port), keys, send: (payload) => client(box, file, payload) };
+  }
+
+  test('carries any payload and answer exactly', async () => {
+    let received;
+    const { send } = await served(async (hook, payload) => ((received = payload), `${hook} ${payload.slice(-2)} €\\n`));
+    const sizes = fc.constantFrom(0, 2990, 2994, 2997, 2998, 2999, 5000, 1_000_000);
+    await fc.assert(
+      fc.asyncProperty(sizes, fc.string({ unit: 'binary', maxLength: 4 }), async (size, text) => {
+        const payload = `${'x'.repeat(size)}${text}%s\\!`;
+        expect(await send(payload)).toBe('hook !" €\\n');
+        expect(received === JSON.stringify(payload)).toBe(true);
+      }),
+      { seed: 1, numRuns: 30 },
+    );
+  });
+
+  test('blocks on an exception, with its message', async () => {
+    const { send } = await served(() => Promise.reject(new Error('the disk is full')));
+    await expect(send({})).rejects.toThrow('the disk is full');
+  });
+
+  test('blocks when tori has died, or dies while the call is held', async () => {
+    const { send, close, file } = await served(() => (close(), new Promise(() => {})));
+    await expect(send({})).rejects.toThrow('not answering');
+    await expect(send({})).rejects.toThrow('not answering');
+    fs.rmSync(file);
+    await expect(send({})).rejects.toThrow('not answering');
+  });
+
+  test('blocks when no answer comes in time', async () => {
+    const { send, file } = await served(() => new Promise(() => {}));
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/\d+\n/, '1\n'));
+    await expect(send({})).rejects.toThrow('not answering');
+  });
+
+  test('tells nothing to, and takes no answer from, whoever holds the port afterwards', async () => {
+    const { send, close, port } = await served(async () => '');
+    close();
+    let heard = '';
+    const impostor = net.createServer((socket) =>
+      socket
+        .on('error', () => {})
+        .on('data', (data) => (heard += data))
+        .write('guess\n+{}\0'),
+    );
+    await new Promise((resolve) => impostor.listen(port, '127.0.0.1', resolve));
+    onTestFinished(() => void impostor.close());
+    await expect(send('file contents')).rejects.toThrow('not answering');
+    expect(heard).not.toContain('file contents');
+  });
+
+  test('is not heard without the greeting', async () => {
+    let calls = 0;
+    const { send, file, port, keys } = await served(async () => String(++calls));
+    expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+    fs.writeFileSync(file, [port, 'guess', ...keys.slice(1)].join(' '));
+    await expect(send({})).rejects.toThrow('not answering');
+    expect(calls).toBe(0);
+  });
+});
