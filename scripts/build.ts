@@ -1,12 +1,34 @@
 // Bundles tori into dist/. Every file lands directly in dist/, which lib/package-root.ts relies on.
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { build, type Metafile } from 'esbuild';
+import { build, type Metafile, type Plugin } from 'esbuild';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
 
+// lib/settings/parsers.cjs requires these only when a file needs them. In files of their own, they cost nothing until then.
+const PARSERS = ['jsonc-parser', 'smol-toml', 'yaml'];
+const parsersApart: Plugin = {
+  name: 'parsers-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: new RegExp(`^(${PARSERS.join('|')})$`) }, ({ path: name, kind }) =>
+      kind === 'require-call' ? { path: `./${name}.cjs`, external: true } : undefined,
+    ),
+};
+const parsers = await build({
+  entryPoints: Object.fromEntries(PARSERS.map((name) => [name, name])),
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  bundle: true,
+  minify: true,
+  platform: 'node',
+  target: 'node20.19',
+  mainFields: ['module', 'main'],
+  metafile: true,
+});
+
 const { metafile } = await build({
+  plugins: [parsersApart],
   entryPoints: { tori: 'bin/tori.ts', ...separatePrograms() },
   outdir: 'dist',
   bundle: true,
@@ -25,7 +47,7 @@ const { metafile } = await build({
   logLevel: 'warning',
 });
 chmodSync('dist/tori.js', 0o755);
-writeFileSync('dist/LICENSES.txt', bundledLicences(metafile));
+writeFileSync('dist/LICENSES.txt', bundledLicences({ ...metafile.inputs, ...parsers.metafile.inputs }));
 
 /** Workers, launchers and plugins: `lib/x/name.entry.ts` becomes `dist/name.js`. */
 function separatePrograms(): Record<string, string> {
@@ -37,7 +59,7 @@ function separatePrograms(): Record<string, string> {
   );
 }
 
-function bundledLicences({ inputs }: Metafile): string {
+function bundledLicences(inputs: Metafile['inputs']): string {
   const folders = new Set(
     Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
   );
