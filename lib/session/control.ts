@@ -32,7 +32,7 @@ export async function serveControl(runFolder: string, methods: Methods): Promise
     }
     client.end(`${JSON.stringify(response)}\n`);
   });
-  await new Promise<void>((resolve, reject) => server.once('error', reject).listen(socket, resolve));
+  await new Promise<void>((resolve, reject) => server.unref().once('error', reject).listen(socket, resolve));
   return {
     socket,
     close() {

@@ -29,7 +29,7 @@ export async function serveRelay(file: string, handle: HookHandler): Promise<() 
     socket.on('close', () => sockets.delete(socket)).on('error', () => socket.destroy());
     greet(socket, keys, (hook) => receive(socket, hook, handle));
   });
-  await new Promise<void>((resolve, reject) => server.once('error', reject).listen(0, '127.0.0.1', resolve));
+  await new Promise<void>((resolve, reject) => server.unref().once('error', reject).listen(0, '127.0.0.1', resolve));
   const close = (): void => {
     server.close();
     for (const socket of sockets) socket.destroy();

@@ -172,7 +172,7 @@ test("an untrusted folder's settings are left out, but for its deny rules, and a
   });
   const { stderr, exitCode } = await box.headless('[script:main]');
   expect([exitCode, box.exists('hook-ran'), box.exists('mcp-ran')]).toEqual([0, false, false]);
-  expect(stderr).toContain('.claude/settings.json');
+  expect(stderr).toContain('not trusted');
   expect(box.model.told()).not.toMatch(/not for the model|their-variable/);
   expect((await box.json('review')).session.trusted).toBe(false);
 

@@ -28,7 +28,7 @@ function append(body: string): void {
     try {
       fs.appendFileSync(log, line);
     } catch (error) {
-      fs.ftruncateSync(log, size);
+      if (fs.fstatSync(log).size > size) fs.ftruncateSync(log, size);
       throw error;
     }
     writeHead({ hash, size: size + line.length });
