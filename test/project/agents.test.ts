@@ -52,3 +52,9 @@ test('a repository cannot widen the list', () => {
   box.write({ '.tori/settings.json': { projects: { [box.project]: { agents: ['codex'] } } } });
   expect(box.start('codex', '/a')).toThrow('may not run');
 });
+
+test('tori wrap does not start a program that the list leaves out', async () => {
+  const box = limited(({ project }) => ({ [project]: { agents: ['true'] } }));
+  expect((await box.tori(['wrap', 'touch', 'ran'])).stderr).toContain('touch may not run');
+  expect([box.exists('ran'), (await box.tori(['wrap', 'true'])).exitCode]).toEqual([false, 0]);
+});
