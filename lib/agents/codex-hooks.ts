@@ -13,14 +13,14 @@ const STARTS = { resume: 'resumed', fork: 'resumed', clear: 'cleared', compact: 
 const EXIT_WAITS_MS = [1, 2, 5, 10, 30, 100, 300];
 
 export function codexHooks(host: Host, run: { images: string[]; forkOf?: string }): Pick<Launch, 'onHook' | 'close'> {
-  const turns = new Turns(host);
+  const turns = new Turns(host, unfinished);
   const started = new Date().toISOString();
   const transcripts = new Set<string>();
   const images = run.images.map((file) => absolute(file, host.cwd));
   let conversation: string | undefined;
   let sandboxed = true;
 
-  const follow = followTranscripts(/"type":"(item_completed|turn_context)"/, async (record) => {
+  const follow = followTranscripts(/"type":"(item_completed|turn_context|\w+_call_output)"/, async (record) => {
     if (textOf(record.timestamp) < started) return;
     const payload = objectOf(record.payload);
     const item = objectOf(payload.item);
@@ -30,6 +30,13 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
         objectOf(payload.sandbox_policy).type !== 'danger-full-access' || payload.approval_policy === 'untrusted';
     } else if (item.type === 'CommandExecution' || item.type === 'FileChange') {
       await turns.finish(id, codexOutcome(item));
+    } else if (payload.call_id) {
+      // The model has had its answer, so no hook is on its way.
+      const call = turns.open.get(textOf(payload.call_id));
+      const isRunning = /^Process running with session ID|aborted by user/m.test(textsIn(payload.output));
+      await turns.finish(call?.id, {
+        status: call?.tool !== 'shell' ? 'failed' : isRunning ? 'background' : 'rejected',
+      });
     } else if (item.type === 'WebSearch') {
       await turns.gate(codexCall(id, 'web_search', item, host.cwd), {
         agentChecks: false,
@@ -92,7 +99,7 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
         return additionalContext ? answer(hook, { additionalContext }) : '';
       }
       case 'Stop':
-        return JSON.stringify({ systemMessage: await turns.end('done', unfinished) });
+        return JSON.stringify({ systemMessage: await turns.end('done') });
       case 'Interrupt':
         await turns.end('interrupted');
     }
@@ -102,8 +109,9 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
 }
 
 /** A command that outlasts its yield time goes on in the background. Any other tool that fails fires no hook. */
-function unfinished({ tool }: Call): Status {
-  return tool === 'shell' ? 'background' : 'failed';
+function unfinished(interrupted: boolean, { tool }: Call): Status {
+  if (tool === 'shell') return 'background';
+  return interrupted ? 'interrupted' : 'failed';
 }
 
 function answer(hookEventName: string, fields: object): string {

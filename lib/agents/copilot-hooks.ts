@@ -12,6 +12,8 @@ import { Turns } from './shared/turns.ts';
 const BOOKKEEPING =
   /^((read|stop|list)_bash|(read|write)_agent|list_agents|skill|sql|session_store_sql|fetch_copilot_cli_documentation|ask_user|report_intent|update_todo|exit_plan_mode|task_complete|tool_search_tool\w*|lsp)$/;
 
+const ABORT_POLL_MS = 300;
+
 interface Run {
   /** The folder that holds each conversation's log. */
   sessions: string;
@@ -28,13 +30,18 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
   let { allowsAll, autopilot } = run;
   let conversation: string | undefined;
 
-  // Hooks say nothing of the mode, which the person can change at any time.
-  const follow = followTranscripts(/^\{"type":"session\.(permissions|mode)_changed"/, ({ data, timestamp }) => {
-    const { allowAllPermissions, newMode } = objectOf(data);
-    if (textOf(timestamp) < started) return;
+  // Hooks say nothing of Esc, or of the mode, which the person can change at any time.
+  const follow = followTranscripts(/^\{"type":"(abort|session\.(permissions|mode)_changed)"/, async (record) => {
+    const { allowAllPermissions, newMode } = objectOf(record.data);
+    if (textOf(record.timestamp) < started) return;
+    if (record.type === 'abort' && !record.agentId) await turns.end('interrupted');
     if (allowAllPermissions !== undefined) allowsAll = run.allowsAll || allowAllPermissions === true;
     if (newMode !== undefined) autopilot = newMode === 'autopilot';
   });
+  const catchUp = async (): Promise<void> => {
+    if (conversation) await follow(path.join(run.sessions, conversation, 'events.jsonl'));
+  };
+  const watch = setInterval(() => turns.open.size > 0 && catchUp().catch(() => {}), ABORT_POLL_MS).unref();
 
   const finish = async (payload: Fields): Promise<void> => {
     const id = turns.idOf(callOf(payload));
@@ -52,8 +59,8 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
   };
 
   const onHook = async (hook: string, payload: Fields): Promise<object> => {
+    if (hook === 'preToolUse' || hook === 'userPromptSubmitted') await catchUp();
     if (hook === 'preToolUse') {
-      if (conversation) await follow(path.join(run.sessions, conversation, 'events.jsonl'));
       const mode = { agentChecks: !allowsAll, agentAsks: !run.headless && !autopilot };
       const { decision, message } = await turns.gate(callOf(payload), mode);
       // "allow" would skip Copilot's own prompt.
@@ -70,7 +77,13 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
     // An `@file` gives the model the file's name and not its contents, so it is no mention.
     return hook === 'userPromptSubmitted' ? { additionalContext: await turns.start(textOf(payload.prompt), []) } : {};
   };
-  return { onHook: async (hook, payload) => JSON.stringify(await onHook(hook, objectOf(payload))), close: turns.close };
+  return {
+    onHook: async (hook, payload) => JSON.stringify(await onHook(hook, objectOf(payload))),
+    close() {
+      clearInterval(watch);
+      return turns.close();
+    },
+  };
 }
 
 /** Copilot gives a call no id. */

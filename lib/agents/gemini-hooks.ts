@@ -21,7 +21,9 @@ export function geminiHooks(
     const payload = objectOf(raw);
     switch (hook) {
       case 'BeforeTool': {
-        const { decision, message } = await turns.gate(callOf(payload), mode);
+        const call = callOf(payload);
+        requireKnownFile(call, objectOf(payload.tool_input));
+        const { decision, message } = await turns.gate(call, mode);
         if (decision === 'allow') return {};
         return decision === 'ask' ? { decision, systemMessage: message } : { decision, reason: message };
       }
@@ -38,8 +40,10 @@ export function geminiHooks(
         );
         return additionalContext ? { hookSpecificOutput: { additionalContext } } : {};
       }
-      case 'AfterAgent':
-        return { systemMessage: await turns.end('done') };
+      case 'AfterAgent': {
+        const badges = await turns.end('done');
+        return mode.agentAsks ? { systemMessage: badges } : {};
+      }
       case 'SessionStart': {
         const start = STARTS[payload.source as keyof typeof STARTS] ?? 'new';
         await host.send({ type: 'hello', conversation: textOf(payload.session_id), start });
@@ -97,11 +101,23 @@ function callOf(payload: Fields): Call {
     : { ...call, tool: 'external', input: JSON.stringify(input) };
 }
 
-/** Gemini drops NULs from a path, and a leading `@` unless something has that name. */
+/** Gemini drops NULs from a path, and a leading `@` unless something has that name. Then it decodes `%2e` and the like. */
 function resolve(file: string, cwd: string): string {
   const clean = file.replaceAll('\0', '');
   const isMention = /^@./.test(clean) && !existsSync(path.resolve(cwd, clean.replace(/\/.*/s, '')));
-  return path.resolve(cwd, isMention ? clean.replace(/^@[\\/]*/, '') : clean);
+  const written = path.resolve(cwd, isMention ? clean.replace(/^@[\\/]*/, '') : clean);
+  try {
+    return path.resolve(decodeURIComponent(written));
+  } catch {
+    return written;
+  }
+}
+
+/** Where a relative path leads nowhere, Gemini edits any file whose path ends so. The gate could not know which. */
+function requireKnownFile({ tool, files = [] }: Call, { file_path: file, old_string: old }: Fields): void {
+  if (tool !== 'edit_file' || old === '' || path.isAbsolute(textOf(file)) || files.every((use) => existsSync(use.path)))
+    return;
+  throw new Error(`there is no file at ${textOf(file)}. Give the file's full path.`);
 }
 
 function outcomeOf(name: unknown, response: Fields): Outcome {

@@ -98,7 +98,8 @@ function launch(host: Host): Launch {
   const yolo =
     optionsOf(args).some((arg) => /^(--yolo(=true)?|-[a-z]*y[a-z]*)$/.test(arg)) ||
     valuesOf(args, '--approval-mode').includes('yolo');
-  const turns = new Turns(host);
+  // Gemini reports the end of every call that it started, even a cancelled one.
+  const turns = new Turns(host, () => 'rejected');
   const onHook = geminiHooks(host, turns, { agentChecks: !yolo || (!host.trusted && !headless), agentAsks: !headless });
   const signIn = textOf(setting('security.auth.selectedType')).startsWith('oauth') ? SIGN_IN_MS : 0;
   let [listed, deadline] = [false, startAllowance(host) + signIn];

@@ -5,9 +5,15 @@ import type { Host } from '../adapter.ts';
 export class Turns {
   /** The calls that have no outcome yet, oldest first. */
   readonly open = new Map<string, Call>();
+  private readonly background = new Set<string>();
   private running = false;
 
-  constructor(private readonly host: Pick<Host, 'send'>) {}
+  /** `unfinished` says what became of a call that has no outcome when its turn ends. */
+  constructor(
+    private readonly host: Pick<Host, 'send'>,
+    private readonly unfinished: (interrupted: boolean, call: Call) => Status = (interrupted) =>
+      interrupted ? 'interrupted' : 'rejected',
+  ) {}
 
   /** Gives what the model should be told along with the prompt. */
   async start(text: string, mentions: string[]): Promise<string | undefined> {
@@ -39,10 +45,10 @@ export class Turns {
   }
 
   /** Gives the turn's badges. A subagent may outlive the turn, so its calls stay open. */
-  async end(how: 'done' | 'interrupted', unfinished?: (call: Call) => Status): Promise<string | undefined> {
+  async end(how: 'done' | 'interrupted'): Promise<string | undefined> {
     const interrupted = how === 'interrupted';
     for (const call of [...this.open.values()].filter(({ subagent }) => !subagent)) {
-      await this.finish(call.id, { status: unfinished?.(call) ?? (interrupted ? 'interrupted' : 'rejected') });
+      await this.finish(call.id, { status: this.unfinished(interrupted, call) });
     }
     if (interrupted && !this.running) return undefined;
     this.running = false;
@@ -51,6 +57,4 @@ export class Turns {
 
   /** The agent has exited, perhaps in the middle of a turn. */
   readonly close = async (): Promise<void> => void (await this.end('interrupted'));
-
-  private readonly background = new Set<string>();
 }

@@ -1,0 +1,8 @@
+import { expect, test } from 'vitest';
+import { OTHERS } from '../../../lib/agents/others.ts';
+
+test.each(OTHERS)('$name: only what can start no conversation is an errand', ({ isErrand }) => {
+  const errands = [['--version'], ['--help'], ['mcp', 'list'], ['run', '--help']];
+  const conversations = [[], ['mcp is broken'], ['--model', '--help', 'go'], ['--', '--version'], ['-p', 'mcp']];
+  expect([...errands, ...conversations].filter(isErrand)).toEqual(errands);
+});
