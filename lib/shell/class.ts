@@ -1,0 +1,8 @@
+import type { CallClass, Step } from './facts.ts';
+
+const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
+
+/** The class of a whole call: that of its strongest command. */
+export function classOf(steps: Step[]): CallClass {
+  return CLASSES.findLast((name) => steps.some((step) => step.class === name)) ?? 'read';
+}
