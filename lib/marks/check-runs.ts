@@ -22,18 +22,28 @@ export function checkRuns(line: CheckedLine, result: ResultRecord | undefined, m
   const { call, turn, start, steps, checks } = line;
   const runs: CheckRun[] = [];
   let chain: CheckRun | undefined;
-  for (const [index, step] of steps.entries()) {
+  for (let index = 0; index < steps.length; index++) {
     const check = checks[index];
     if (!check || neverRan(line, index, result)) continue;
     const ending = check.folder === undefined ? unseen('its folder is not known') : endingOf(line, index, result);
-    const command = step.words.join(' ');
+    const command = (steps[index] as StepFact).words.join(' ');
     const failedWithLine = ending.result === 'failed' && ownExit(result, index) === undefined;
     if (failedWithLine && chain) {
       chain.command += ` && ${command}`;
       chain.checks.push(check);
       continue;
     }
-    const run = { command, ...ending, ms, call, checks: [check], turn, start, step: index };
+    const run = {
+      command,
+      result: ending.result,
+      why: ending.why,
+      ms,
+      call,
+      checks: [check],
+      turn,
+      start,
+      step: index,
+    };
     runs.push(run);
     if (failedWithLine) chain = run;
   }

@@ -1,6 +1,6 @@
 import { isWithin } from '../paths.ts';
 import type { AccessRecord, CallRecord, ResultRecord, TurnRecord } from '../session/records.ts';
-import type { MarkRules, SecretMark } from './marks.ts';
+import type { Claim, MarkRules, SecretMark } from './marks.ts';
 import { realPathIn } from './seen.ts';
 
 type Evidence = Omit<SecretMark, 'path'>;
@@ -12,21 +12,18 @@ export function secretsOfCall(
   project: string,
   rules: MarkRules,
 ): SecretMark[] {
-  const secret = (files: string[] = []): string[] =>
-    files.flatMap((file) => {
-      const real = realPathIn(call, file);
-      const byName = call.tokens?.includes(file) || rules.isSecret(file);
-      if (real === file) return byName ? file : [];
-      // The name that was used is kept, unless it is only another way into the project.
-      return rules.isSecret(real) && !(byName && isWithin(file, project)) ? real : byName ? file : [];
-    });
-  const opened = result?.status === 'failed' ? [] : call.files?.filter((use) => use.action === 'read' && use.existed);
-  return [
-    ...marks(secret(opened?.map((use) => use.path)), { claim: 'read', how: 'tool', call: call.id }),
-    ...marks(secret(result?.matched), { claim: 'read', how: 'match', call: call.id }),
-    ...marks([...secret(call.named), ...secret(result?.named)], { claim: 'named', how: 'command', call: call.id }),
-    ...observed(result ?? {}, call.id),
-  ];
+  const found: SecretMark[] = [];
+  const consider = (file: string, claim: Claim, how: SecretMark['how']): void => {
+    const path = secretPath(file, call, project, rules);
+    if (path) found.push({ path, claim, how, call: call.id });
+  };
+  if (call.files && result?.status !== 'failed') {
+    for (const use of call.files) if (use.action === 'read' && use.existed) consider(use.path, 'read', 'tool');
+  }
+  result?.matched?.forEach((file) => consider(file, 'read', 'match'));
+  call.named?.forEach((file) => consider(file, 'named', 'command'));
+  result?.named?.forEach((file) => consider(file, 'named', 'command'));
+  return result?.opened || result?.shown ? [...found, ...observed(result, call.id)] : found;
 }
 
 export function secretsOfTurn({ mentions = [] }: TurnRecord, rules: MarkRules): SecretMark[] {
@@ -36,6 +33,15 @@ export function secretsOfTurn({ mentions = [] }: TurnRecord, rules: MarkRules): 
 export function secretsOfAccess(access: AccessRecord, rules: MarkRules): SecretMark[] {
   const read = access.read?.filter((file) => rules.isSecret(file) && !access.opened?.includes(file));
   return [...marks(read, { claim: 'opened', how: 'process' }), ...observed(access, undefined)];
+}
+
+/** A file is secret by the name that was used or by where that leads. */
+function secretPath(file: string, call: CallRecord, project: string, rules: MarkRules): string | undefined {
+  const real = realPathIn(call, file);
+  const byName = call.tokens?.includes(file) || rules.isSecret(file);
+  // The name that was used is kept, unless it is only another way into the project.
+  if (real !== file && rules.isSecret(real) && !(byName && isWithin(file, project))) return real;
+  return byName ? file : undefined;
 }
 
 /** These files were on the list, or held a token, when they were watched. */

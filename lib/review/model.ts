@@ -74,6 +74,8 @@ function tell(story: TurnStory, record: JournalRecord, calls: Map<string, CallVi
         subagent,
         hazards,
         status,
+        exit: undefined,
+        ms: undefined,
       };
       calls.set(id, call);
       story.calls.push(call);
@@ -81,8 +83,10 @@ function tell(story: TurnStory, record: JournalRecord, calls: Map<string, CallVi
     }
     case 'result': {
       const call = calls.get(record.id);
-      if (call && call.status !== 'denied')
-        Object.assign(call, { status: record.status, exit: record.exit, ms: record.ms });
+      if (!call || call.status === 'denied') break;
+      call.status = record.status;
+      call.exit = record.exit ?? call.exit;
+      call.ms = record.ms ?? call.ms;
       break;
     }
     case 'taint': {
