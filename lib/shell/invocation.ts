@@ -87,7 +87,7 @@ export class Invocation {
   flag(id: HazardId, subject?: string, targets?: Target[]): void {
     const { kind, action } = HAZARDS[id];
     if (kind === 'destroy') this.atLeast('write');
-    else this.atLeast(this.words.length > 0 || kind === 'opaque' ? 'exec' : 'read');
+    else if (kind !== 'guard') this.atLeast('exec');
     if (action) this.step.outward ??= action;
     const known = this.step.hazards.find((hazard) => hazard.id === id);
     if (!known) this.step.hazards.push(createHazard(id, subject, targets));

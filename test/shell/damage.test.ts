@@ -306,6 +306,10 @@ test("a PATH that starts in one of tori's private folders can be shown and exten
   expect(stops('echo $PATH; export PATH="$PATH:/opt/bin"; $(which git) status', { env })).toEqual([]);
 });
 
+test('a wipe of the home folder is named as one, and no setting allows it', () => {
+  expect(hazards('rm -r ~/')).toMatchObject([{ id: 'wipe', severity: 'locked' }]);
+});
+
 test('a project and a home inside a temp folder are not temporary', () => {
   expect(stops('rm ~/.zshrc', { temp: ['/home'] })).toEqual(['outside-project']);
   expect(hazards('rm a.txt', { temp: ['/home'] })).toMatchObject([{ id: 'delete' }]);

@@ -41,18 +41,25 @@ function judgeReach(run: Invocation, reach: Reach, change: Change): void {
   const flag = (id: HazardId, targets?: Target[]): void => run.flag(id, display(place, line), targets);
   const isDeep = extent === 'all' || (extent === 'itself' && /-tree$|^move$/.test(change));
 
+  const isTori = toriPaths.some((own) => isWithin(place, own) || (isDeep && isWithin(own, place)));
   if (isDeep && (isWithin(home, place) || SYSTEM_FOLDER.test(place)) && (place !== project || place === home)) {
-    flag(change.startsWith('mode') ? 'system-permissions' : 'wipe');
+    const id = change.startsWith('mode') ? 'system-permissions' : 'wipe';
+    flag(id);
+    // It takes tori's files with it, so no setting may allow it. The wipe is still the thing to say.
+    const hazard = run.step.hazards.find((each) => each.id === id);
+    if (isTori && hazard) {
+      hazard.severity = 'locked';
+      return;
+    }
   }
-  const isTori = (own: string): boolean => isWithin(place, own) || (isDeep && isWithin(own, place));
-  if (toriPaths.some(isTori)) return flag('tori-files');
+  if (isTori) return flag('tori-files');
   if (touchesAgentSettings(reach, isDeep, change, line)) return flag('agent-settings');
   if (DEVICE.test(place)) return flag('disk');
 
   const zone = zoneOf(place, line);
   if (zone === 'temp') {
     const holdsOurs = extent !== 'itself' || isDeep ? [project, home].some((own) => isWithin(own, place)) : false;
-    if (holdsOurs || (isDeep && temp.includes(place))) flag('outside-project');
+    if (holdsOurs || (isDeep && extent === 'itself' && temp.includes(place))) flag('outside-project');
     else if (change.startsWith('remove')) flag('temp-delete', []);
   } else if (zone === 'outside') {
     if (change !== 'create' || run.name !== 'mkdir') flag('outside-project');

@@ -58,20 +58,23 @@ export function realPlace(file: string, line: Line, followsLast = true): string 
 
 export type Landmarks = Pick<Surroundings, 'home' | 'project' | 'temp' | 'toriPaths' | 'privatePaths'>;
 
-const known = new WeakMap<Line, Landmarks>();
+/** By the list of tori's paths, which a session makes once. */
+const known = new WeakMap<string[], { project: string; found: Landmarks }>();
 
 /** The folders that matter, with links followed, so that they compare with real places. */
 export function landmarks(line: Line): Landmarks {
   const { home, project, temp, toriPaths, privatePaths, files } = line.world;
   const both = (paths: string[]): string[] => [...new Set([...paths, ...paths.map(files.real)])];
-  const found = known.get(line) ?? {
+  const cached = known.get(toriPaths);
+  if (cached?.project === project) return cached.found;
+  const found = {
     home: files.real(home),
     project: files.real(project),
     temp: both(temp),
     toriPaths: both(toriPaths),
     privatePaths: both(privatePaths),
   };
-  known.set(line, found);
+  known.set(toriPaths, { project, found });
   return found;
 }
 

@@ -14,7 +14,7 @@ export const FILE_HAZARDS = {
     severity: 'undoable',
     reason: 'Deletes scratch files in a temp folder, where nothing is kept',
     advice: 'Delete only what you made.',
-    matches: ['rm -rf /tmp/scratch', 'find /tmp/notes -delete'],
+    matches: ['rm -rf /tmp/scratch', 'rm -rf /tmp/*', 'find /tmp/notes -delete'],
     spares: ['rm -rf src', 'echo x > /tmp/notes/a.txt'],
   },
   overwrite: {
@@ -47,7 +47,7 @@ export const FILE_HAZARDS = {
     severity: 'ask',
     reason: 'Changes files outside the project, which no snapshot covers',
     advice: 'Work in the project or in a temp folder, or ask the person to make this change.',
-    matches: ['rm -rf ../other', 'echo x >> ~/.zshrc', 'cp a.txt /etc/hosts', 'rm -rf /tmp/../srv/x', 'rm -rf /tmp/*'],
+    matches: ['rm -rf ../other', 'echo x >> ~/.zshrc', 'cp a.txt /etc/hosts', 'rm -rf /tmp/../srv/x', 'rm -rf /tmp'],
     spares: ['cp /etc/hosts .', 'echo x > /tmp/note', 'rm -rf "$(mktemp -d)"'],
   },
   'unresolved-target': {

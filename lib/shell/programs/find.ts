@@ -102,7 +102,7 @@ const parallel: Program = (run) => {
   const holdsMarker = template.some(({ text }) => text.includes(marker));
   const folder = options.value('workdir');
   if (folder) run.moveTo(folder);
-  for (const item of listed.length > 0 ? listed : inputItems(run, /\n/, fromFile)) {
+  for (const item of split >= 0 && !fromFile ? listed : inputItems(run, /\n/, fromFile)) {
     const words = holdsMarker || template.length === 0 ? template : [...template, literal(marker)];
     const inner = { own: false, input: undefined, scope: childScope(run.scope, [item]) };
     // The words are joined for a shell, but whoever writes `parallel sh -c 'a b'` means them kept apart.
