@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Adapter } from '../agents/adapter.ts';
-import { OTHERS as ADAPTERS } from '../agents/others.ts';
+import { ADAPTERS } from '../agents/index.ts';
 import { count } from '../cli/output.ts';
 import { messageOf } from '../errors.ts';
 import { type Repository, repositoryAt } from '../git/repositories.ts';
@@ -25,8 +25,8 @@ export function scanProject(project: Project, cwd: string, patience: number = PA
   const noteUnread = (file: string, what: string): void => void unread.push({ by: UNREAD, file: file || '.', what });
   const reader = openFolder(project.root, cwd, noteUnread);
   const tools = toolsByName();
-  const agentNames = new Set(ADAPTERS.flatMap(({ guardFiles }) => guardFiles.map(firstName)));
-  const levels = new Set(reader.levels);
+  const agents = agentsByName();
+  const ofAgents = ADAPTERS.flatMap((adapter) => scanAgent(adapter, reader));
   const repositories: Repository[] = [];
   const found: Finding[] = [];
 
@@ -35,9 +35,12 @@ export function scanProject(project: Project, cwd: string, patience: number = PA
     if (!entries) noteUnread(folder, 'cannot be listed');
     for (const { name } of entries ?? []) {
       const lower = name.toLowerCase();
-      if (agentNames.has(lower)) levels.add(folder);
-      if (lower === '.git' || lower === 'head')
-        repositories.push(...[repositoryAt(path.join(project.root, folder)) ?? []].flat());
+      // Trust also covers an agent that is started in another folder of the project.
+      for (const adapter of (folder && agents.get(lower)) || [])
+        ofAgents.push(...scanAgent(adapter, { ...reader, levels: [folder] }));
+      const repository =
+        lower === '.git' || lower === 'head' ? repositoryAt(path.join(project.root, folder)) : undefined;
+      if (repository) repositories.push(repository);
       for (const [tool, file] of tools.get(lower) ?? []) {
         found.push(...scanFile(tool, path.join(folder, name, ...file.split('/').slice(1)), reader));
       }
@@ -50,8 +53,8 @@ export function scanProject(project: Project, cwd: string, patience: number = PA
       break;
     }
   }
-  const agents = ADAPTERS.flatMap((adapter) => scanAgent(adapter, { ...reader, levels: [...levels] }));
-  const all = [...scanGit(project, repositories), ...agents, ...found, ...unread];
+
+  const all = [...scanGit(project, repositories), ...ofAgents, ...found, ...unread];
   return [...new Map(all.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
@@ -67,6 +70,23 @@ function scanAgent(adapter: Adapter, reader: FolderReader): Finding[] {
       { by: UNREAD, file: '.', what: `the settings for ${adapter.title} are not understood (${messageOf(error)})` },
     ];
   }
+}
+
+/** The names that each adapter looks for, learnt by showing it an empty folder. */
+function agentsByName(): Map<string, Set<Adapter>> {
+  const byName = new Map<string, Set<Adapter>>();
+  for (const adapter of ADAPTERS) {
+    const note = (file: string): undefined =>
+      void byName.set(firstName(file), (byName.get(firstName(file)) ?? new Set<Adapter>()).add(adapter));
+    scanAgent(adapter, {
+      levels: [''],
+      text: note,
+      data: note,
+      exists: (file) => note(file) ?? false,
+      list: (file) => note(file) ?? [],
+    });
+  }
+  return byName;
 }
 
 function toolsByName(): Map<string, [ToolFile, string][]> {
