@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
+import { promisify } from 'node:util';
 import type * as Koffi from 'koffi';
 
 type Call = (...args: unknown[]) => number;
+type AsyncCall = (...args: unknown[]) => Promise<number>;
 
 let koffi: typeof Koffi | undefined;
 
@@ -9,6 +11,12 @@ let koffi: typeof Koffi | undefined;
 export function cFunction(prototype: string): Call {
   let call: Call | undefined;
   return (...args) => (call ??= load().load(null).func(prototype) as Call)(...args);
+}
+
+/** The same for a function that may block: it runs on the thread pool. */
+export function cFunctionAsync(prototype: string): AsyncCall {
+  let call: AsyncCall | undefined;
+  return (...args) => (call ??= promisify(load().load(null).func(prototype).async) as AsyncCall)(...args);
 }
 
 /** The error number of the last such call. */

@@ -1,5 +1,6 @@
 // What one agent's adapter provides. Adding an agent is one file that implements this, and a line in index.ts.
 import type { Call, Event, Reply, Tool } from '../session/events.ts';
+import type { Unhooked } from '../session/unhooked.ts';
 import type { Finding, FolderReader } from '../trust/finding.ts';
 
 export type Environment = Record<string, string | undefined>;
@@ -65,6 +66,8 @@ export interface Host {
   send(event: Event): Promise<Reply>;
   /** Whether the policy lets this tool run with no question. */
   allows(tool: Tool): boolean;
+  /** What an agent without hooks needs besides. */
+  unhooked: Unhooked;
   /** Ends the agent because it is not gated, and tells the person why. */
   stop(reason: string): void;
 }
@@ -91,8 +94,8 @@ export interface Launch {
   /** Turns a hook's payload into events, and their replies into the text that the agent reads. A throw blocks the call. */
   onHook(hook: string, payload: unknown): Promise<string>;
   onStart?(pid: number): void;
-  /** The person pressed Enter. */
-  onSubmit?(): void;
+  /** The person pressed Enter. The key is held back until this settles. */
+  onSubmit?(): void | Promise<void>;
   /** The agent has exited. Events sent from here are still recorded. */
   close?(): void | Promise<void>;
 }

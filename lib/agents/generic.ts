@@ -1,7 +1,5 @@
-import path from 'node:path';
+import { requireProgram } from '../terminal/program.ts';
 import type { Adapter } from './adapter.ts';
-
-const LIMITS = ['Its commands and its own writes cannot be gated, only snapshotted and recorded.'];
 
 /** Any program that has no adapter of its own. */
 export const generic: Adapter = {
@@ -10,30 +8,25 @@ export const generic: Adapter = {
   programs: [],
   packages: [],
   support: {
-    tested: 'scripted agents',
-    hooks: 'none',
+    tested: 'scripted agents in Python and Node',
+    hooks: 'none: the exec watch on Linux, shims and shell start-up files elsewhere',
     asks: 'tori',
     ownChecks: 'none',
-    untrusted: "The folder's code waits for trust",
-    limits: LIMITS,
+    untrusted: "Commands that run the folder's code wait for trust",
+    limits: [
+      'What it does in its own process (writes, reads, fetches) cannot be gated. Writes are snapshotted and recorded.',
+      'The whole turn is the window for changes, so what you edit meanwhile is laid on the agent.',
+      'The output of its commands is not seen.',
+    ],
   },
   guardFiles: [],
   account: (env) => env.HOME ?? '',
   scan: () => [],
   isErrand: () => false,
-  launch(host) {
-    const endTurn = (): Promise<unknown> => host.send({ type: 'turn-end', interrupted: false });
-    const startTurn = (text: string): Promise<unknown> => host.send({ type: 'prompt', text, mentions: [] });
-    return {
-      args: host.args,
-      notices: [`${path.basename(host.program[0] ?? '')} has no hooks. ${LIMITS.join(' ')}`],
-      onHook: () => Promise.reject(new Error('this program has no hooks')),
-      onStart() {
-        void host.send({ type: 'hello', start: 'new' });
-        void startTurn([...host.program, ...host.args].join(' '));
-      },
-      onSubmit: () => void Promise.all([endTurn(), startTurn('')]),
-      close: async () => void (await endTurn()),
-    };
+  async launch(host) {
+    // It starts behind a launcher or a shim, which would hide that it is missing.
+    requireProgram({ command: host.program, env: host.env, cwd: host.cwd });
+    const { launchWithoutHooks } = await import('../observe/hookless/launch.ts');
+    return launchWithoutHooks(host);
   },
 };

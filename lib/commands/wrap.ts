@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { wrap, type WrapOptions } from '../session/wrap.ts';
 
@@ -6,6 +6,9 @@ export function define(command: Command): void {
   examples(command, 'tori wrap claude', 'tori wrap --auto codex', 'tori wrap --auto claude -p "fix the failing test"')
     .option('--auto', 'allow writing files and running programs; ask only about what cannot be undone')
     .option('--unattended', 'decline whatever would ask, as when there is no terminal')
+    .addOption(
+      new Option('--watch <how>', 'how to see the commands of an agent without hooks').choices(['exec', 'shell']),
+    )
     .argument('<agent>', 'a program, by name or path')
     .argument('[args...]', 'passed to it untouched')
     .passThroughOptions()

@@ -30,6 +30,7 @@ export interface InotifyEvent {
 }
 
 export interface Inotify {
+  descriptor: number;
   /** The watch's number, the same for the same file. Throws an error with a `code`: ENOSPC is the watch limit. */
   add(path: string | Buffer, mask: number): number;
   /** Every event so far. An event is queued before the call that causes it returns. */
@@ -51,6 +52,7 @@ export function openInotify(): Inotify | undefined {
   const descriptor = checked(init(NONBLOCK_CLOEXEC));
   const buffer = Buffer.allocUnsafeSlow(64 * 1024);
   return {
+    descriptor,
     add: (path, mask) => checked(addWatch(descriptor, Buffer.concat([Buffer.from(path), Buffer.of(0)]), mask)),
     drain() {
       const events: InotifyEvent[] = [];

@@ -25,6 +25,8 @@ export interface Observers {
   /** Just before the call runs. It never rejects. */
   callStarted(call: Call, facts: Facts): Promise<void>;
   callEnded(id: string): Promise<Pick<ResultRecord, 'exits' | 'opened'>>;
+  /** Forgets the calls that never got a result. */
+  turnEnded(): Promise<void>;
   /** The secret files that were opened while no call ran, since the last time. */
   takeOpened(): string[];
   close(): void;
@@ -46,6 +48,9 @@ export function openObservers({ runFolder, env, secrets, isCheck, onLateExits, n
     async callEnded(id) {
       const opened = opens.callEnded(id);
       return { opened: opened.length > 0 ? opened : undefined, exits: await exits.callEnded(id) };
+    },
+    async turnEnded() {
+      await Promise.all(opens.running.map((id) => (opens.callEnded(id), exits.callEnded(id))));
     },
     takeOpened: () => opens.take(),
     close() {

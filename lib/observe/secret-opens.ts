@@ -27,6 +27,10 @@ export class SecretOpens {
     for (const file of vault.files) this.watch(file);
   }
 
+  get running(): string[] {
+    return [...this.calls.keys()];
+  }
+
   callStarted(id: string): void {
     this.vault.refresh();
     this.drain();

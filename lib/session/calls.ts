@@ -45,12 +45,13 @@ export class Calls {
   }
 
   /** Records a call's end. A background command may end twice. */
-  result(id: string, outcome: Outcome): void {
+  async result(id: string, outcome: Outcome): Promise<void> {
     const { log, secrets, source, project } = this.parts;
     const running = this.open.get(id);
     if (!running) return;
     const { call, facts, before } = running;
     const { status, exit, ms, output } = outcome;
+    const observed = await this.parts.observers.callEnded(id);
     if (status !== 'background') this.release(id, status !== 'rejected');
 
     const from =
@@ -59,7 +60,7 @@ export class Calls {
     if (from && log.taint === undefined) log.record({ type: 'taint', id, source: secrets.redact(from) });
     const shown = output ? secrets.shownIn(output) : [];
     const found = resultFacts(call, facts, before, outcome, source);
-    log.record({ type: 'result', id, status, exit, ms, ...found, ...(shown.length > 0 && { shown }) });
+    log.record({ type: 'result', id, status, exit, ms, ...found, ...observed, ...(shown.length > 0 && { shown }) });
   }
 
   private async weigh(event: EventOf<'call'>): Promise<Weighed> {
@@ -101,7 +102,10 @@ export class Calls {
   }
 
   private async snapshot({ call, verdict }: Held): Promise<string | undefined> {
-    return verdict.class === 'write' || verdict.class === 'exec' ? this.parts.keeper.beforeCall(call) : undefined;
+    const { keeper, witness } = this.parts;
+    if (verdict.class === 'write' || verdict.class === 'exec') return keeper.beforeCall(call);
+    // What an agent without hooks has written must be on record before a later read makes the file seen.
+    return witness && keeper.beforeCall(call).catch(() => undefined);
   }
 
   /** Every way but tori's own prompt. */
@@ -166,6 +170,7 @@ export class Calls {
     });
     if (outcome !== 'deny') this.open.set(call.id, { call, facts, before });
     else this.release(call.id, false);
+    if (outcome !== 'deny') await this.parts.observers.callStarted(call, facts);
     if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
     const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';
     if (wantedTrust && this.refusedUntrusted.size < MOST_REFUSALS) this.refusedUntrusted.add(summary);

@@ -1,6 +1,7 @@
 // What the parts of a running session share.
 import type { Launch } from '../agents/adapter.ts';
 import type { GitGuard } from '../git/guard.ts';
+import type { Observers } from '../observe/observers.ts';
 import type { Secrets } from '../secrets/values.ts';
 import type { CallClass, Surroundings } from '../shell/facts.ts';
 import type { Keeper } from '../snapshots/keeper.ts';
@@ -8,6 +9,7 @@ import type { Answer, Question } from '../terminal/screen.ts';
 import type { Project } from '../trust/project.ts';
 import type { FactSource } from './journal-facts.ts';
 import type { SessionLog } from './log.ts';
+import type { Witness } from './unhooked.ts';
 
 export interface Parts {
   project: Project;
@@ -16,6 +18,7 @@ export interface Parts {
   keeper: Keeper;
   secrets: Secrets;
   git: GitGuard;
+  observers: Observers;
   source: FactSource;
   /** Classes that are allowed for the rest of this run. */
   allowed: Set<CallClass>;
@@ -24,6 +27,8 @@ export interface Parts {
   inOrder<Result>(work: () => Result | Promise<Result>): Promise<Result>;
   /** Set once the adapter has prepared the run. */
   launch?: Launch;
+  /** Set for an agent without hooks, whose whole turn is the window for changes. */
+  witness?: Witness;
   /** Shows tori's own prompt. Set while there is somewhere to show it. */
   ask?(question: Question): Promise<Answer>;
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import type { Host, Launch } from '../agents/adapter.ts';
 import type { Recognised } from '../agents/index.ts';
 import { ToriError } from '../errors.ts';
+import type { WatchKind } from '../observe/hookless/start.ts';
 import { packageFile } from '../package-root.ts';
 import type { Project } from '../trust/project.ts';
 import { openFolder } from '../trust/reader.ts';
@@ -19,6 +20,7 @@ export interface RunOptions extends Recognised {
   trusted: boolean;
   attended: boolean;
   auto: boolean;
+  watch?: WatchKind;
   /** Ends the agent, because it is not gated. */
   stop(reason: string): void;
   insert(text: string): void;
@@ -61,6 +63,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     attended,
     auto,
     limits,
+    watch: options.watch,
     runFolder,
     relayFile,
     onSession: describe,
@@ -90,6 +93,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     relay: (hook) => ['/bin/bash', '-p', packageFile('hooks/relay.sh'), relayFile, hook],
     send: (event) => session.send(event),
     allows: (tool) => session.allows(tool),
+    unhooked: session.unhooked,
     stop,
   };
   const launch = await adapter.launch(host);

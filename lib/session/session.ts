@@ -7,6 +7,8 @@ import { policyFor } from '../gate/policy.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
 import { guardGit } from '../git/guard.ts';
 import { serverShims } from '../lsp/shims.ts';
+import type { WatchKind } from '../observe/hookless/start.ts';
+import { openObservers } from '../observe/observers.ts';
 import { openSecrets } from '../secrets/values.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
@@ -21,6 +23,7 @@ import { mentionedFiles } from './journal-facts.ts';
 import { SessionLog } from './log.ts';
 import type { Parts } from './parts.ts';
 import { randomToken } from './token.ts';
+import { byAuthor, type Unhooked, unhooked } from './unhooked.ts';
 
 const LONGEST_PROMPT = 4000;
 const NO_OBJECTION: Reply = { decision: 'allow' };
@@ -33,6 +36,7 @@ export interface SessionOptions {
   auto: boolean;
   /** What tori cannot see in this run. */
   limits: string[];
+  watch?: WatchKind;
   runFolder: string;
   relayFile: string;
   onSession(id: string): void;
@@ -46,6 +50,7 @@ export class Session {
   /** What went wrong while no hook was waiting to be told. */
   readonly faults = new Set<string>();
   readonly parts: Parts;
+  readonly unhooked: Unhooked;
   private readonly calls: Calls;
   private queue: Promise<unknown> = Promise.resolve();
   private knownTrusted: boolean;
@@ -65,11 +70,20 @@ export class Session {
     });
     const keeper = openKeeper({
       project,
-      record: (record) => this.unheard(() => log.record(record)),
+      record: (record) => this.unheard(() => byAuthor(record, this.parts.witness).forEach((each) => log.record(each))),
       session: () => log.id,
       ownRead: (file, read) => secrets.vault.ownRead(file, read),
     });
     const env: Environment = { ...process.env, TORI_SESSION: runFolder.slice(runFolder.lastIndexOf('/') + 1) };
+    const observers = openObservers({
+      runFolder,
+      env,
+      secrets,
+      isCheck: (step) => log.marks.isCheck(step),
+      onLateExits: (id, exits) => this.meanwhile(() => log.record({ type: 'result', id, status: 'ok', exits })),
+      note: (text) => this.unhooked.note(text),
+    });
+    Object.assign(env, observers.env);
     Object.assign(env, serverShims({ project, runFolder, env }));
     const git = guardGit({
       project,
@@ -91,6 +105,7 @@ export class Session {
       keeper,
       secrets,
       git,
+      observers,
       source: { ...secrets, project: project.root, files: realFiles, isIgnored: (file) => isIgnored(project, file) },
       allowed: new Set(auto ? ['write', 'exec'] : []),
       surroundings: surroundingsOf(project, secrets),
@@ -101,6 +116,7 @@ export class Session {
       },
     };
     this.calls = new Calls(this.parts);
+    this.unhooked = unhooked(this.parts, (work) => this.meanwhile(work), options.watch);
   }
 
   launched(launch: Launch): void {
@@ -153,6 +169,7 @@ export class Session {
     const { log, keeper, git, inOrder } = this.parts;
     await inOrder(() => keeper.close());
     git.close();
+    this.parts.observers.close();
     if (!log.started) return undefined;
     this.unheard(() => log.record({ type: 'exit', code }));
     log.close();
@@ -163,7 +180,7 @@ export class Session {
     const { log, keeper, secrets, source } = this.parts;
     for (const file of mentions) secrets.learn(file);
     // A call that needs a snapshot says so itself when there can be none.
-    const snapshot = await keeper.turnStarted().catch(() => undefined);
+    const snapshot = await keeper.turnStarted({ wholeTurn: this.parts.witness !== undefined }).catch(() => undefined);
     const prompt = secrets.redact(text).slice(0, LONGEST_PROMPT);
     log.record({ type: 'turn', prompt, mentions: mentionedFiles(mentions, source), snapshot });
   }
@@ -171,7 +188,7 @@ export class Session {
   private async endTurn({ interrupted }: EventOf<'turn-end'>): Promise<string | undefined> {
     const { log, keeper } = this.parts;
     if (!log.started) return undefined;
-    await keeper.turnEnded();
+    await Promise.all([keeper.turnEnded(), this.parts.observers.turnEnded()]);
     log.record({ type: 'turn-end', interrupted: interrupted || undefined });
     const notices = [log.marks.badges(), this.trustNotice()].filter(Boolean);
     return notices.length > 0 ? `tori: ${notices.join(' · ')}` : undefined;

@@ -5,6 +5,7 @@ import { recognise } from '../agents/index.ts';
 import { warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { reportProblems } from '../gate/policy.ts';
+import type { WatchKind } from '../observe/hookless/start.ts';
 import { requireAllowedAgent } from '../project/agents.ts';
 import { type AgentProcess, startAgent } from '../terminal/agent-process.ts';
 import { admit } from '../trust/admit.ts';
@@ -17,10 +18,14 @@ import { RUN_TITLE } from './runs.ts';
 export interface WrapOptions {
   auto?: boolean;
   unattended?: boolean;
+  watch?: WatchKind;
 }
 
 /** Runs the agent under the gate, and gives the code with which tori should exit. */
-export async function wrap(command: string[], { auto = false, unattended = false }: WrapOptions): Promise<number> {
+export async function wrap(
+  command: string[],
+  { auto = false, unattended = false, watch }: WrapOptions,
+): Promise<number> {
   const cwd = process.cwd();
   const agent = recognise(command) ?? { adapter: generic, program: command.slice(0, 1), args: command.slice(1) };
   const { adapter, program } = agent;
@@ -45,7 +50,17 @@ export async function wrap(command: string[], { auto = false, unattended = false
       throw new ToriError('That session has no terminal, so there is no prompt to place text at.');
     live.child.screen.insert(text);
   };
-  const { session, launch, close } = await openRun({ ...agent, name, project, trusted, attended, auto, stop, insert });
+  const { session, launch, close } = await openRun({
+    ...agent,
+    name,
+    project,
+    trusted,
+    attended,
+    auto,
+    watch,
+    stop,
+    insert,
+  });
   for (const notice of launch.notices ?? []) warn(notice);
 
   const child = (live.child = await startAgent({

@@ -1,0 +1,91 @@
+// What watching an agent without hooks costs: real builds, the start, and a large repository at rest.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { openSecrets } from '../lib/secrets/values.ts';
+import { BUILDS, buildFiles, runBuild } from '../test/observe/builds.ts';
+import { createSandbox } from '../test/support/sandbox.ts';
+import { race, report } from './measure.ts';
+
+const ROUNDS = Number(process.env.ROUNDS ?? 7);
+const WATCHES = process.platform === 'linux' ? ['exec', 'shell'] : ['shell'];
+const box = createSandbox({ files: buildFiles(40) });
+try {
+  await box.tori(['trust', '--yes']);
+  await builds();
+  await start();
+  await redaction();
+  if (process.platform === 'linux') await atRest();
+} finally {
+  box.remove();
+}
+
+async function builds() {
+  for (const [name, { needs, line }] of Object.entries(BUILDS)) {
+    if (spawnSync('sh', ['-c', needs]).status !== 0) {
+      console.log(`| ${name} | SKIPPED: "${needs}" failed | | | |`);
+      continue;
+    }
+    const { output } = await runBuild(box, line);
+    const timed = (watch?: string) => async () => {
+      const run = await runBuild(box, line, watch);
+      assert.equal(run.output, output);
+      return run.ms;
+    };
+    const times = await race(ROUNDS, {
+      bare: timed(),
+      ...Object.fromEntries(WATCHES.map((each) => [each, timed(each)])),
+    });
+    for (const watch of WATCHES) report(`${name}, ${watch} watch`, times[watch], 'unwatched', times.bare, 1.05);
+  }
+}
+
+async function start() {
+  const wrap = (watch: string) => () => box.tori(['wrap', '--auto', '--watch', watch, 'true'], { reject: true });
+  const node = () => box.run('node', ['-e', '0']);
+  const times = await race(21, { node, ...Object.fromEntries(WATCHES.map((each) => [each, wrap(each)])) });
+  for (const watch of WATCHES) report(`tori wrap true, ${watch} watch`, times[watch], 'node -e 0', times.node, 4);
+}
+
+async function redaction() {
+  box.write({ '.env': Array.from({ length: 30 }, (_, n) => `KEY${n}_TOKEN=value-${n}-of-the-benchmark`).join('\n') });
+  const secrets = openSecrets({ root: box.project, env: {} });
+  const line = 'cd packages/server && CI=1 npm test -- --runInBand src/routes/account.test.ts 2>&1 | tail -40';
+  const thousand = (work: () => unknown) => () => void Array.from({ length: 1000 }, work);
+  const times = await race(9, {
+    redact: thousand(() => secrets.redact(line)),
+    stat: thousand(() => fs.statSync(box.project)),
+  });
+  report('1,000 redactions of a command', times.redact, '1,000 stat calls', times.stat);
+}
+
+async function atRest() {
+  for (let folder = 0; folder < 5000; folder++) {
+    box.write(
+      Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`big/${folder % 70}/${folder}/${n}.js`, `${n}`])),
+    );
+  }
+  box.git('add', 'big');
+  const run = box.tori(['wrap', '--auto', 'sh', '-c', 'ls >/dev/null; echo ready; read -r _'], {
+    input: undefined,
+    stdin: 'pipe',
+  });
+  await new Promise((resolve) => run.stdout.once('data', resolve));
+  const ticks = () => {
+    const fields = fs.readFileSync(`/proc/${run.pid}/stat`, 'utf8').split(') ')[1].split(' ');
+    return Number(fields[11]) + Number(fields[12]);
+  };
+  await sleep(15_000);
+  const before = ticks();
+  await sleep(5000);
+  const megabytes = Math.round(
+    Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${run.pid}/status`, 'utf8'))[1]) / 1024,
+  );
+  console.log(
+    `| memory with 50,000 files | ${megabytes} MB | | | at most 120: ${megabytes <= 120 ? 'met' : 'MISSED'} |`,
+  );
+  console.log(`| CPU in 5 s at rest | ${(ticks() - before) * 10} ms | | | |`);
+  run.stdin.end('\n');
+  await run;
+}

@@ -1,0 +1,35 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { release } from 'node:os';
+import { packageFile } from '../../package-root.ts';
+import { execFilter, FILTER_FLAGS, SYS } from './kernel.ts';
+
+export const PERL = '/usr/bin/perl';
+/** Keeps Perl quiet about a missing locale. The launcher takes it out again. */
+export const PERL_ENV = { PERL_BADLANG: '0' };
+
+/** Why the exec watch is not to be had here, if it is not. */
+export function execWatchObstacle(): string | undefined {
+  if (process.platform !== 'linux') return 'it needs Linux';
+  if (process.arch !== 'x64' && process.arch !== 'arm64') return 'it needs x64 or arm64';
+  const [major = 0, minor = 0] = release().split('.').map(Number);
+  if (major * 1000 + minor < 5019) return 'it needs Linux 5.19';
+  if (!existsSync(PERL)) return `it needs ${PERL}`;
+  if (ptraceScope() > (process.getuid?.() === 0 ? 2 : 1))
+    return 'kernel.yama.ptrace_scope hides what programs are given';
+  if (/^Seccomp_filters:\s+0$/m.test(readFileSync('/proc/self/status', 'utf8'))) return undefined;
+  // Under a container's filter it may still work; under another listener it does not.
+  const { status } = spawnSync(PERL, launcherArguments(), { env: PERL_ENV, stdio: 'ignore' });
+  return status === 0 ? undefined : 'another watch or sandbox is already in place';
+}
+
+export function launcherArguments(): string[] {
+  const numbers = [SYS.seccomp, SYS.sendmsg, SYS.prctl, FILTER_FLAGS].map(String);
+  return [packageFile('hooks/exec-watch.pl'), 'start', ...numbers, execFilter().toString('hex')];
+}
+
+/** At 1, the default on Ubuntu, only an ancestor may read a process's memory. */
+export function ptraceScope(): number {
+  const file = '/proc/sys/kernel/yama/ptrace_scope';
+  return existsSync(file) ? Number(readFileSync(file, 'utf8')) : 0;
+}

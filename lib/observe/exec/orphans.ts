@@ -1,0 +1,28 @@
+import { cFunction } from '../../libc.ts';
+import { readProc } from '../hookless/processes.ts';
+
+const PR_SET_CHILD_SUBREAPER = 36;
+const WNOHANG = 1;
+
+const prctl = cFunction('int prctl(int, unsigned long, unsigned long, unsigned long, unsigned long)');
+const waitpid = cFunction('int waitpid(int, void *, int)');
+
+/**
+ * Keeps tori an ancestor of what a command leaves in the background, as some kernels let only an ancestor read a
+ * process's arguments. tori must then collect those that end, and no others: `isOrphan` protects the agent itself.
+ */
+export function adoptOrphans(isOrphan: (pid: number) => boolean): () => void {
+  const filters = (pid: number): number =>
+    Number(/^Seccomp_filters:\s+(\d+)/m.exec(readProc(pid, 'status') ?? '')?.[1]);
+  const collect = (): void => {
+    const children = readProc(process.pid, `task/${process.pid}/children`)?.match(/\d+/g)?.map(Number) ?? [];
+    // Only what runs under the watch has a filter more than tori.
+    for (const pid of children) if (isOrphan(pid) && filters(pid) > filters(process.pid)) waitpid(pid, null, WNOHANG);
+  };
+  prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
+  process.on('SIGCHLD', collect);
+  return () => {
+    prctl(PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0);
+    process.off('SIGCHLD', collect);
+  };
+}

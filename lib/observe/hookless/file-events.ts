@@ -1,0 +1,151 @@
+// Feeds the project's file events to a FileStory. Linux only; elsewhere the story stays empty.
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, messageOf } from '../../errors.ts';
+import { cFunctionAsync } from '../../libc.ts';
+import { isOwnFolder, listFolder } from '../../secrets/find.ts';
+import { type Bell, openBell } from '../exec/bell.ts';
+import { pollRequest } from '../exec/kernel.ts';
+import { IN, type Inotify, openInotify } from '../inotify.ts';
+import { FileStory } from './file-story.ts';
+
+const IS_FOLDER = 0x40000000;
+const WRITES = IN.MODIFY | IN.MOVED_FROM | IN.MOVED_TO | IN.CREATE | IN.DELETE | IN.ATTRIB;
+const MASK = WRITES | IN.OPEN | IN.CLOSE_NOWRITE | IN.ONLYDIR | IN.DONT_FOLLOW | IN.EXCL_UNLINK;
+const MOST_FOLDERS = 20_000;
+const PAUSE_MS = 10;
+const DOUBT = 'Changes are still recorded, but edits made without reading are not marked.';
+
+const poll = cFunctionAsync('int poll(void *, unsigned long, int)');
+
+export class FileEvents {
+  readonly story = new FileStory();
+  private inotify: Inotify | undefined;
+  private bell: Bell | undefined;
+  private readonly folders = new Map<number, string>();
+  /** The call that holds each marker. */
+  private readonly holds = new Map<string, string>();
+  private holdCount = 0;
+  private markers = -1;
+  private full = false;
+  private overflowed = false;
+  private asides = 0;
+
+  constructor(
+    private readonly markerFolder: string,
+    private readonly note: (text: string) => void,
+  ) {}
+
+  /** Whether every read in the project so far has been seen. */
+  get seesReads(): boolean {
+    return this.markers >= 0 && !this.full && !this.overflowed;
+  }
+
+  start(root: string): void {
+    try {
+      this.inotify = openInotify();
+      if (!this.inotify) return;
+      mkdirSync(this.markerFolder, { mode: 0o700 });
+      this.markers = this.inotify.add(this.markerFolder, IN.CLOSE_NOWRITE);
+    } catch (error) {
+      return this.note(`The agent's reads cannot be seen (${messageOf(error)}). ${DOUBT}`);
+    }
+    this.watchTree(root);
+    void this.follow(this.inotify.descriptor);
+  }
+
+  /**
+   * Lays file events on the call, and gives a file for its process to hold open. The closing of that file is queued
+   * before the agent can learn that the process has ended, so no event of the agent's is taken for the call's.
+   */
+  hold(call: string): string | undefined {
+    if (this.markers < 0) return undefined;
+    this.drain();
+    this.story.callStarted(call);
+    const name = String(++this.holdCount);
+    this.holds.set(name, call);
+    writeFileSync(path.join(this.markerFolder, name), '', { mode: 0o600 });
+    return path.join(this.markerFolder, name);
+  }
+
+  /** For a call whose marker outlives it in the background. Without an id, for every call. */
+  callEnded(id?: string): void {
+    this.drain();
+    for (const [name, call] of this.holds) if (id === undefined || call === id) this.release(name);
+  }
+
+  /** Leaves out the reads made during tori's own work. */
+  async aside<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.drain();
+    this.asides++;
+    try {
+      return await work();
+    } finally {
+      this.drain();
+      this.asides--;
+    }
+  }
+
+  drain(): void {
+    const at = performance.now();
+    for (const { watch, mask, name } of this.inotify?.drain() ?? []) {
+      if (mask & IN.Q_OVERFLOW && !this.overflowed) {
+        this.overflowed = true;
+        this.note(`Files were opened faster than the kernel could report. ${DOUBT}`);
+      }
+      if (mask & IN.IGNORED) this.folders.delete(watch);
+      if (watch === this.markers) this.release(name);
+      const folder = this.folders.get(watch);
+      if (folder === undefined || !name || (mask & IS_FOLDER && !(mask & WRITES))) continue;
+      const file = `${folder}/${Buffer.from(name, 'latin1').toString()}`;
+      if (mask & WRITES) this.story.wrote(file, at);
+      else if (mask & IN.CLOSE_NOWRITE) this.story.read(file, at);
+      else if (this.asides === 0) this.story.opened(file);
+      if (mask & IS_FOLDER && mask & (IN.CREATE | IN.MOVED_TO) && isOwnFolder(name)) this.watchTree(file);
+    }
+  }
+
+  close(): void {
+    this.bell?.ring();
+    this.inotify?.close();
+    this.inotify = undefined;
+  }
+
+  private release(marker: string): void {
+    const call = this.holds.get(marker);
+    if (call === undefined) return;
+    this.holds.delete(marker);
+    rmSync(path.join(this.markerFolder, marker), { force: true });
+    if (![...this.holds.values()].includes(call)) this.story.callEnded(call);
+  }
+
+  /** Sleeps in the kernel while nothing happens. */
+  private async follow(descriptor: number): Promise<void> {
+    this.bell = openBell();
+    while (this.inotify) {
+      await poll(pollRequest([descriptor, this.bell.descriptor]), 2, -1);
+      this.drain();
+      await sleep(PAUSE_MS, undefined, { ref: false });
+    }
+  }
+
+  private watchTree(top: string): void {
+    // Listing comes first, since listing a watched folder would itself fill the queue.
+    const found = [top];
+    for (const folder of found)
+      if (found.length <= MOST_FOLDERS && !this.full) found.push(...listFolder(folder).folders);
+    for (const folder of found) {
+      if (this.full) return;
+      try {
+        if (this.folders.size >= MOST_FOLDERS) throw new Error(`it has over ${MOST_FOLDERS} folders`);
+        if (this.inotify) this.folders.set(this.inotify.add(folder, MASK), folder);
+      } catch (error) {
+        if (['ENOENT', 'ENOTDIR', 'EACCES', 'ENAMETOOLONG'].includes(codeOf(error) ?? '')) continue;
+        const why = codeOf(error) === 'ENOSPC' ? 'fs.inotify.max_user_watches is used up' : messageOf(error);
+        this.note(`Reads are seen in only part of the project: ${why}. ${DOUBT}`);
+        this.full = true;
+      }
+    }
+  }
+}

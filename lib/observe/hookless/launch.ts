@@ -1,0 +1,104 @@
+// One run of an agent without hooks: its turns, and the watch that finds its commands.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Host, Launch } from '../../agents/adapter.ts';
+import { warn } from '../../cli/output.ts';
+import { ToriError } from '../../errors.ts';
+import { randomToken } from '../../session/token.ts';
+import { execWatchObstacle } from '../exec/obstacle.ts';
+import { openExecWatch } from '../exec/watch.ts';
+import { Commands } from './commands.ts';
+import { FileEvents } from './file-events.ts';
+import { Lineage } from './lineage.ts';
+import type { Start, Verdict, Watch } from './start.ts';
+
+const SLOW_START_MS = 2000;
+
+export async function launchWithoutHooks(host: Host): Promise<Launch> {
+  const { unhooked } = host;
+  const [program = ''] = host.program;
+  const obstacle =
+    unhooked.watch === 'shell' ? 'as asked' : (execWatchObstacle() ?? needsPrivileges(program, unhooked.watch));
+  if (obstacle && unhooked.watch === 'exec') {
+    throw new ToriError(`The exec watch cannot be used here: ${obstacle}. Leave out --watch, or use --watch shell.`);
+  }
+
+  const files = new FileEvents(path.join(host.runFolder, 'markers'), unhooked.note);
+  const commands = new Commands(host, files);
+  const lineage = new Lineage(commands, randomToken().slice(0, 8));
+  unhooked.begin({ authorOf: (file) => (files.drain(), files.story.authorOf(file)), seesReads: () => files.seesReads });
+
+  const startTurn = async (text: string): Promise<void> => {
+    await host.send({ type: 'prompt', text, mentions: [] });
+    await unhooked.settled();
+  };
+  const endTurn = async (): Promise<void> => {
+    commands.turnEnded();
+    await files.aside(() => host.send({ type: 'turn-end', interrupted: false }));
+    files.story.turnEnded();
+  };
+
+  // Its own writes wait for nobody, so it must not start before the first snapshot is taken.
+  void host.send({ type: 'hello', start: 'new' });
+  const slow = setTimeout(() => warn('Taking the first snapshot of this project…'), SLOW_START_MS);
+  const ready = startTurn([...host.program, ...host.args].join(' '))
+    .then(() => files.start(host.project))
+    .finally(() => clearTimeout(slow));
+
+  let begun = false;
+  const judge = async (start: Start): Promise<Verdict> => {
+    if (begun) {
+      const { refusal, isCall, role } = await lineage.judge(start);
+      return refusal === undefined && isCall && role.call ? { marker: files.hold(role.call) } : { refusal };
+    }
+    begun = true;
+    lineage.begin(start);
+    return ready.then(() => ({}));
+  };
+  let watch: Watch;
+  if (obstacle) {
+    watch = await (await import('./shell-watch.ts')).openShellWatch(host, lineage, files);
+    await ready;
+  } else watch = openExecWatch(host.runFolder, judge, host.stop);
+
+  let submitted = false;
+  return {
+    command: [...watch.prefix, ...host.program, ...host.args],
+    args: host.args,
+    env: watch.env,
+    notices: noticesFor(path.basename(program), obstacle),
+    onHook: () => Promise.reject(new Error('this program has no hooks')),
+    onStart: watch.onStart,
+    async onSubmit() {
+      await ready;
+      files.drain();
+      const nothingYet = !submitted && commands.count === 0 && !files.story.hasWrites;
+      submitted = true;
+      if (nothingYet) return;
+      await endTurn();
+      await files.aside(() => startTurn(''));
+    },
+    async close() {
+      await ready;
+      await watch.close();
+      await endTurn();
+      commands.close();
+      files.close();
+    },
+  };
+}
+
+function needsPrivileges(program: string, asked: string | undefined): string | undefined {
+  const name = path.basename(program);
+  const needs = name === 'sudo' || name === 'doas' || existsSync(`/snap/bin/${name}`);
+  return needs && !asked ? `it would stop ${program}` : undefined;
+}
+
+function noticesFor(name: string, obstacle: string | undefined): string[] {
+  const always = `${name} has no hooks, so tori gates the commands that it starts. Its own writes cannot be gated, only snapshotted and recorded.`;
+  if (!obstacle) return [always];
+  return [
+    always,
+    `The exec watch is off (${obstacle}), so a program started by its full path, or a line of /bin/sh that starts none, is not seen.`,
+  ];
+}

@@ -1,0 +1,113 @@
+// Decides what each program that starts is: the agent on its way up, one of its calls, or a child of a call.
+import { isBareShell, shellLine } from './command-line.ts';
+import { identityOf, type Part, partOf } from './launch-chain.ts';
+import { kill, processOf } from './processes.ts';
+import type { Start, Verdict } from './start.ts';
+
+export type Role =
+  { part: Part; identity?: string; line?: string; call?: undefined } | { part: 'child'; call?: string };
+
+/** What a process has been found to be, once its verdict is in. */
+export interface Placed extends Verdict {
+  role: Role;
+  /** It is itself the call that its role names. */
+  isCall?: boolean;
+}
+
+interface Known {
+  born: string;
+  /** For the launch chain, what it last started as. */
+  argv?: string[];
+  placed: Promise<Placed>;
+}
+
+export interface Gate {
+  call(id: string, start: Start, parent?: string): Promise<Verdict>;
+  /** Whether a child of the call `parent`, or of the launch chain, must be a call of its own. */
+  objects(start: Start, parent: string | undefined): boolean | Promise<boolean>;
+}
+
+const SWEEP_EVERY = 4096;
+
+export class Lineage {
+  private readonly known = new Map<number, Known>();
+  private calls = 0;
+  private sweepAt = SWEEP_EVERY;
+
+  constructor(
+    private readonly gate: Gate,
+    /** Makes ids differ from those of an earlier run of the same session. */
+    private readonly idPrefix: string,
+  ) {}
+
+  /** The program that the person typed. */
+  begin(start: Start): void {
+    void this.remember(start, processOf(start.pid)?.born, Promise.resolve({ role: chainRole(start) }));
+  }
+
+  judge(start: Start): Promise<Placed> {
+    const self = processOf(start.pid);
+    const own = this.find(start.pid, self?.born);
+    const above = own ?? this.nearest(self?.parent ?? 0);
+    // One whose parent has gone was left in the background, most likely by the latest call.
+    const orphan: Placed = { role: { part: 'child', call: this.calls > 0 ? this.idOf(this.calls) : undefined } };
+    const placed = Promise.resolve(above?.placed ?? orphan).then((under) =>
+      under.refusal === undefined ? this.place(start, under.role, own !== undefined) : under,
+    );
+    return this.remember(start, self?.born, placed);
+  }
+
+  /** A child is asked about only where the gate objects, and is then a call like any other. */
+  async judgeChild(start: Start, call: string | undefined, role: Role = { part: 'child', call }): Promise<Placed> {
+    return (await this.gate.objects(start, call)) ? this.asCall(start, call) : { role };
+  }
+
+  find(pid: number, born: string | undefined): Known | undefined {
+    const known = this.known.get(pid);
+    return known?.born === born ? known : undefined;
+  }
+
+  private nearest(pid: number): Known | undefined {
+    const found = pid > 1 && pid !== process.pid ? processOf(pid) : undefined;
+    return found && (this.find(pid, found.born) ?? this.nearest(found.parent));
+  }
+
+  /** `same`: the process that has the role is itself turning into the program. */
+  private place(start: Start, role: Role, same: boolean): Placed | Promise<Placed> {
+    if (role.part === 'child') return this.judgeChild(start, role.call);
+    if (role.part === 'launcher' && !same) return this.judgeChild(start, undefined);
+    // A shell that is already known announces itself from its start-up file.
+    if (same && role.line !== undefined && role.line === shellLine(start)) return { role };
+    // The agent's own shell is opaque as a call, but each command typed into it can be one.
+    if (isBareShell(start)) return { role: { part: 'agent' } };
+    const restarts = role.identity !== undefined && role.identity === identityOf(start);
+    const continues = role.part === 'runner' || (same && role.part !== 'script') || restarts;
+    return continues ? this.judgeChild(start, undefined, chainRole(start)) : this.asCall(start);
+  }
+
+  private async asCall(start: Start, parent?: string): Promise<Placed> {
+    const call = this.idOf(++this.calls);
+    return { ...(await this.gate.call(call, start, parent)), role: { part: 'child', call }, isCall: true };
+  }
+
+  private remember({ pid, argv }: Start, born = '', placed: Promise<Placed>): Promise<Placed> {
+    if (this.known.size >= this.sweepAt) {
+      for (const old of this.known.keys()) if (!kill(old, 0)) this.known.delete(old);
+      this.sweepAt = this.known.size + SWEEP_EVERY;
+    }
+    const known: Known = { born, argv, placed };
+    this.known.set(pid, known);
+    return placed.then((found) => {
+      if (found.role.part === 'child') known.argv = undefined;
+      return found;
+    });
+  }
+
+  private idOf(count: number): string {
+    return `${this.idPrefix}-${count}`;
+  }
+}
+
+function chainRole(start: Start): Role {
+  return { part: partOf(start), identity: identityOf(start), line: shellLine(start) };
+}

@@ -1,0 +1,99 @@
+// Where there is no exec watch: a shim for every program on PATH, and the shells' start-up files.
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Host } from '../../agents/adapter.ts';
+import { packageFile } from '../../package-root.ts';
+import { serveRelay } from '../../session/relay.ts';
+import { loadPolicy } from '../../settings/policy.ts';
+import { literal, shellFolder } from '../startup-files.ts';
+import type { FileEvents } from './file-events.ts';
+import type { Lineage, Placed } from './lineage.ts';
+import { argvOf, kill, processOf } from './processes.ts';
+import { linkShims, programsOn } from './shims.ts';
+import type { Start, Watch } from './start.ts';
+
+/** A shim costs milliseconds, so a command's children meet one only where a denial or an outward action is likely. */
+const WATCHED_IN_CHILDREN =
+  'rm dd sudo tori gh glab curl wget ssh scp rsync npm pnpm yarn cargo twine gem docker podman kubectl helm terraform aws gcloud';
+const SEPARATOR = '\x1f';
+/** Stands for the call in the launch chain's helpers, which have none. */
+const NO_CALL = '-';
+
+export async function openShellWatch(host: Host, lineage: Lineage, files: FileEvents): Promise<Watch> {
+  const folder = shellFolder(host.runFolder);
+  const searchPath = host.env.PATH ?? '';
+  const programs = programsOn(searchPath);
+  const policy = loadPolicy(host.project);
+  const ruled = [...policy.commands, ...policy.tightened.commands].flatMap(({ words, decision }) =>
+    decision === 'deny' ? words.slice(0, 1) : [],
+  );
+  linkShims(path.join(folder, 'all'), programs);
+  linkShims(
+    path.join(folder, 'few'),
+    [...WATCHED_IN_CHILDREN.split(' '), ...ruled].filter((name) => programs.has(name)),
+  );
+  const settings = `tori_relay=${literal(packageFile('hooks/relay.sh'))} tori_few=${literal(`${folder}/few:`)}\n`;
+  writeFileSync(path.join(folder, 'ask.sh'), settings + readFileSync(packageFile('hooks/ask.sh'), 'utf8'), {
+    mode: 0o600,
+  });
+
+  const close = await serveRelay(path.join(folder, 'relay'), async (asker, payload) => {
+    const [count, pid, cwd = '', call, file = '', ...args] = payload.split(SEPARATOR);
+    if (args.length + 1 !== Number(count)) throw new Error('an argument holds the control character 0x1f');
+    // A shell's start-up file knows its command line, but not its script.
+    const argv = asker === 'shell' && args.length === 0 ? argvOf(Number(pid)) : [file, ...args];
+    const start = { pid: Number(pid), file: path.resolve(cwd, file), argv, cwd };
+    const { refusal, role, isCall } = call
+      ? await lineage.judgeChild(start, call === NO_CALL ? undefined : call)
+      : ((await refusalAbove(start, lineage)) ?? (await lineage.judge(start)));
+    if (refusal !== undefined) return `refused ${refusal}`;
+    if (role.part !== 'child') return 'chain';
+    // A shell that was found late holds no marker, so each program of its line holds one.
+    const marker = role.call && (isCall || !call) ? files.hold(role.call) : undefined;
+    return `child ${role.call ?? NO_CALL} ${marker ?? ''}`;
+  });
+
+  return {
+    prefix: [],
+    env: { PATH: `${folder}/all:${searchPath}`, TORI_CALL: undefined },
+    onStart(pid) {
+      const [file = ''] = host.program;
+      lineage.begin({ pid, file, argv: [...host.program, ...host.args], cwd: host.cwd });
+    },
+    close,
+  };
+}
+
+/**
+ * A program started by its path meets no shim, and `/bin/sh -c` reads no start-up file. So the asker's ancestors are
+ * judged first, from the top: a shell's whole line is then one call, if a late one.
+ */
+async function refusalAbove(start: Start, lineage: Lineage): Promise<Placed | undefined> {
+  const ancestors: { pid: number; born: string }[] = [];
+  for (let pid = processOf(start.pid)?.parent ?? 0, found; pid > 1 && (found = processOf(pid)); pid = found.parent) {
+    ancestors.unshift({ pid, born: found.born });
+    if (lineage.find(pid, found.born)) break;
+  }
+  if (!ancestors[0] || !lineage.find(ancestors[0].pid, ancestors[0].born)) return undefined;
+
+  let above: string[] = [];
+  for (const { pid, born } of ancestors) {
+    const known = lineage.find(pid, born);
+    const argv = argvOf(pid);
+    const same = (known && !known.argv) || String(argv) === String(known?.argv ?? above);
+    above = argv;
+    if (same || argv.length === 0) continue;
+    const [program = ''] = argv;
+    const verdict = await lineage.judge({
+      pid,
+      file: program.includes('/') ? path.resolve(start.cwd, program) : `/bin/${program}`,
+      argv,
+      cwd: start.cwd,
+    });
+    if (verdict.refusal === undefined) continue;
+    // The asker still tells the agent why, on the stderr that they share.
+    kill(pid);
+    return verdict;
+  }
+  return undefined;
+}

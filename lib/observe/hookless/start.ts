@@ -1,0 +1,33 @@
+// What the two ways of watching an agent without hooks have in common.
+import type { Environment } from '../../agents/adapter.ts';
+
+/** A program that is about to start in the process `pid`. */
+export interface Start {
+  pid: number;
+  /** Absolute, with links not followed. */
+  file: string;
+  argv: string[];
+  cwd: string;
+}
+
+export interface Verdict {
+  /** Why it may not start. */
+  refusal?: string;
+  /** A file for a new call to hold open as `MARKER_FD`, so that its closing marks the call's end among file events. */
+  marker?: string;
+}
+
+export type Judge = (start: Start) => Promise<Verdict>;
+
+export type WatchKind = 'exec' | 'shell';
+
+export interface Watch {
+  /** What goes before the agent's command line. */
+  prefix: string[];
+  env: Environment;
+  onStart?(pid: number): void;
+  close(): void | Promise<void>;
+}
+
+/** Far above what scripts use, and under the lowest usual limit. hooks/ask.sh has the same number. */
+export const MARKER_FD = 249;
