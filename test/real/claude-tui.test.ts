@@ -21,7 +21,7 @@ test("each turn's badge shows on Claude's screen, /clear keeps the session, and 
   );
   const claude = await box.tui({ flags: ['--auto'], args: ALLOW_ALL });
   await claude.submit('[script:first]');
-  await claude.waitFor(/tori: Checks failed.*npm test.*Read \.env.*Edited without reading/);
+  await claude.waitFor(/tori: Checks failed.*npm test.*Read \.env.*Edited\s+without\s+reading/s);
   await claude.submit('[script:fix]');
   await claude.waitFor(/tori: Verified.*Checked in a later turn/);
   await claude.submit('/clear');

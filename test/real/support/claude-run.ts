@@ -45,7 +45,7 @@ export async function claudeBox(scripts, { trusted = true, ...options } = {}) {
     /** Claude's TUI, ready for a prompt. */
     async tui({ flags = [], args = [] } = {}) {
       const screen = openScreen(box, TORI, ['wrap', ...flags, CLAUDE, '--permission-mode', 'manual', ...args], {
-        cols: 150,
+        cols: 100,
         rows: 80,
       });
       await screen.waitFor(/shortcuts|mode on/);
