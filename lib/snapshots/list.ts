@@ -53,13 +53,16 @@ export function rowsOf(snapshots: Snapshot[]): SnapshotRow[] {
 
 export function rowsText(rows: SnapshotRow[], paint: Paint, width: number): string[] {
   const idWidth = Math.max(...rows.map(({ id }) => id.length));
-  return rows.flatMap(({ id, at, session, when, changedNext }, index) => {
-    const heading = index === 0 || rows[index - 1]?.session !== session;
-    const time = `  ${dateAndTime(at)}  `;
+  const headings = rows.map(
+    ({ session, at }) => `${session ? `Session ${visible(session)}` : 'tori undo'}, ${dateAndTime(at).split(' ')[0]}`,
+  );
+  return rows.flatMap(({ id, at, when, changedNext }, index) => {
+    const heading = headings[index] !== headings[index - 1] && headings[index];
+    const time = `  ${dateAndTime(at).split(' ')[1]}  `;
     const then = changedNext > 0 ? `  then ${count(changedNext, 'file')} changed` : '';
     const text = clip(visible(when), Math.max(20, width - 2 - idWidth - time.length - then.length));
     return [
-      ...(heading ? [paint('bold', session ? `Session ${visible(session)}` : 'tori undo')] : []),
+      ...(heading ? [paint('bold', heading)] : []),
       `  ${paint('cyan', pad(id, idWidth))}${paint('dim', time)}${text}${then && paint('dim', then)}`,
     ];
   });
