@@ -5,6 +5,7 @@ import { packageFile } from '../../package-root.ts';
 import { isWithin } from '../../paths.ts';
 import type { Call, Outcome } from '../../session/events.ts';
 import { followExit } from '../exec/exits.ts';
+import { PERL } from '../exec/obstacle.ts';
 import { commandLine, isShell } from './command-line.ts';
 import type { FileEvents } from './file-events.ts';
 import type { Gate } from './lineage.ts';
@@ -92,7 +93,8 @@ export class Commands implements Gate {
   /** tori's own relays and shims, and the connection that an already judged git, rsync or scp makes. */
   private isPlumbing({ file, argv }: Start): boolean {
     if (path.basename(file) === 'ssh') return argv.includes('-G') || TRANSPORT.test(argv.join(' '));
-    const script = (isShell(file) && argv[1] === '-p' && argv[2]) || (file === process.execPath && argv[1]) || file;
+    const script =
+      (isShell(file) && argv[1] === '-p' && argv[2]) || ([process.execPath, PERL].includes(file) && argv[1]) || file;
     if (script === packageFile('dist/tori.js')) return false;
     return this.ownFolders.some((folder) => isWithin(path.resolve(script), folder));
   }
