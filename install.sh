@@ -31,7 +31,7 @@ esac
 
 home=$prefix/lib/tori
 link=$prefix/bin/tori
-target=../lib/tori/node_modules/tori/dist/tori.js
+target=../lib/tori/node_modules/tori/dist/tori.cjs
 
 if { [ -e "$link" ] || [ -L "$link" ]; } && [ "$(readlink "$link" || true)" != "$target" ]; then
   fail "$link is there already, and this script did not put it there. Move it away, or pick another folder with --prefix."
@@ -64,7 +64,7 @@ echo '{ "private": true }' >package.json
 touch .installed-by-tori
 npm install --prefix . --no-save --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error ../tori-*.tgz >/dev/null
 # npm can exit 0 and leave something that does not run.
-version=$(node_modules/tori/dist/tori.js --version) || fail "The new copy does not start, so nothing was changed."
+version=$(node_modules/tori/dist/tori.cjs --version) || fail "The new copy does not start, so nothing was changed."
 
 cd "$prefix"
 [ ! -e "$home" ] || mv "$home" "$stage/old"

@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import { main } from '../lib/cli/main.ts';
+// The entry point. It is built as CommonJS, which spares `tori wrap` the start of Node's module loader.
+import { runCompiled } from '../lib/cli/compiled.ts';
 
-await main(process.argv.slice(2));
+if (process.argv[2] === 'wrap') runCompiled('wrap');
+else void import('./cli.ts');

@@ -29,7 +29,7 @@ export function realPath(file: string): string {
 
 /** Relative to the project when inside it, else absolute. */
 export function projectRelative(file: string, root: string): string {
-  return isWithin(file, root) ? path.relative(root, file) || '.' : file;
+  return isWithin(file, root) ? file.slice(root.length).replace(/^\//, '') || '.' : file;
 }
 
 /** The path with `~` for the home folder, for messages. */

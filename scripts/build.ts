@@ -1,53 +1,83 @@
 // Bundles tori into dist/. Every file lands directly in dist/, which lib/package-root.ts relies on.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { build, type Metafile, type Plugin } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
+import { bundledLicences } from './licences.ts';
 
 process.chdir(path.join(import.meta.dirname, '..'));
 rmSync('dist', { recursive: true, force: true });
 
-// lib/settings/parsers.cjs requires these only when a file needs them. In files of their own, they cost nothing until then.
-const PARSERS = ['jsonc-parser', 'smol-toml', 'yaml'];
-const parsersApart: Plugin = {
-  name: 'parsers-apart',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: new RegExp(`^(${PARSERS.join('|')})$`) }, ({ path: name, kind }) =>
-      kind === 'require-call' ? { path: `./${name}.cjs`, external: true } : undefined,
-    ),
+/** Large libraries that few runs need. In files of their own, they cost nothing until they are required. */
+const APART: Record<string, string> = {
+  'jsonc-parser': 'jsonc-parser',
+  'smol-toml': 'smol-toml',
+  yaml: 'yaml',
+  '@xterm/headless': 'xterm',
 };
-const parsers = await build({
-  entryPoints: Object.fromEntries(PARSERS.map((name) => [name, name])),
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-  bundle: true,
-  minify: true,
-  platform: 'node',
-  target: 'node20.19',
-  mainFields: ['module', 'main'],
-  metafile: true,
-});
 
-const { metafile } = await build({
-  plugins: [parsersApart],
-  entryPoints: { tori: 'bin/tori.ts', ...separatePrograms() },
+const keepApart: Plugin = {
+  name: 'keep-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(APART).join('|')})$`) }, ({ path: name, kind }) =>
+      kind === 'entry-point' ? undefined : { path: `./${APART[name]}.cjs`, external: true },
+    );
+    bundler.onResolve({ filter: /^\.\/cli\.ts$/ }, () => ({ path: './cli.js', external: true }));
+  },
+};
+
+const shared = {
   outdir: 'dist',
   bundle: true,
-  splitting: true,
   minifySyntax: true,
   minifyWhitespace: true,
-  format: 'esm',
+  legalComments: 'none',
   platform: 'node',
   target: 'node20.19',
   mainFields: ['module', 'main'],
   external: ['node-pty', 'koffi'],
   alias: { 'react-devtools-core': './scripts/no-devtools.ts' },
-  define: { 'process.env.NODE_ENV': '"production"' },
-  banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
+  plugins: [keepApart],
   metafile: true,
   logLevel: 'warning',
-});
-chmodSync('dist/tori.js', 0o755);
-writeFileSync('dist/LICENSES.txt', bundledLicences({ ...metafile.inputs, ...parsers.metafile.inputs }));
+} satisfies BuildOptions;
+const production = { 'process.env.NODE_ENV': '"production"' };
+
+const commonJs = {
+  ...shared,
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { ...production, 'import.meta.url': '__url' },
+} satisfies BuildOptions;
+const ownUrl = "'use strict';const __url=require('node:url').pathToFileURL(__filename).href;";
+
+const results = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { cli: 'bin/cli.ts', ...separatePrograms() },
+    format: 'esm',
+    splitting: true,
+    define: { ...production, __filename: 'import.meta.url' },
+    banner: { js: "import{createRequire as __require_}from'node:module';const require=__require_(import.meta.url);" },
+  }),
+  build({
+    ...commonJs,
+    entryPoints: {
+      tori: 'bin/tori.ts',
+      ...Object.fromEntries(Object.entries(APART).map(([name, file]) => [file, name])),
+    },
+    banner: { js: ownUrl },
+  }),
+  // Run by lib/cli/compiled.ts. Compiled code cannot call import().
+  build({
+    ...commonJs,
+    entryPoints: { wrap: 'bin/wrap.ts' },
+    supported: { 'dynamic-import': false },
+    banner: { js: `(function(require,__filename){${ownUrl}` },
+    footer: { js: '})' },
+  }),
+]);
+chmodSync('dist/tori.cjs', 0o755);
+writeFileSync('dist/LICENSES.txt', bundledLicences(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 
 /** Workers, launchers and plugins: `lib/x/name.entry.ts` becomes `dist/name.js`. */
 function separatePrograms(): Record<string, string> {
@@ -57,18 +87,4 @@ function separatePrograms(): Record<string, string> {
   return Object.fromEntries(
     files.filter((file) => file.endsWith('.entry.ts')).map((file) => [path.basename(file, '.entry.ts'), file]),
   );
-}
-
-function bundledLicences(inputs: Metafile['inputs']): string {
-  const folders = new Set(
-    Object.keys(inputs).flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []),
-  );
-  return [...folders]
-    .sort()
-    .map((folder) => {
-      const { name, license } = JSON.parse(readFileSync(path.join(folder, 'package.json'), 'utf8'));
-      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-      return `${name} (${license})\n\n${file ? readFileSync(path.join(folder, file), 'utf8') : ''}\n`;
-    })
-    .join('\n');
 }

@@ -5,4 +5,4 @@ top=$(cd "$(dirname "$0")/.." && pwd)
 sh "$top/scripts/setup.sh"
 cd "${INIT_CWD:-.}"
 [ $# -gt 0 ] || set -- demo
-exec node "$top/dist/tori.js" "$@"
+exec node "$top/dist/tori.cjs" "$@"

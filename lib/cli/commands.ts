@@ -29,7 +29,3 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   demo: 'See tori at work, with no agent, key or network',
   completion: 'Print a shell completion script',
 };
-
-export function loadCommand(name: string): Promise<CommandModule> {
-  return import(`../commands/${name}.ts`);
-}

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, messageOf, ToriError } from '../errors.ts';
-import { COMMANDS, loadCommand } from './commands.ts';
+import { COMMANDS, type CommandModule } from './commands.ts';
 import { warn } from './output.ts';
 
 const EXAMPLES = `
@@ -12,13 +12,18 @@ Examples:
   tori review               see what the agent did
 `;
 
+type Load = (name: string) => CommandModule | Promise<CommandModule>;
+
 /** Runs one command line. Only the subcommand that it names is loaded. */
-export async function main(args: string[]): Promise<void> {
+export async function main(args: string[], load: Load): Promise<void> {
   process.stdout.on('error', (error) => {
     if (codeOf(error) !== 'EPIPE') throw error;
     process.exit();
   });
-  const program = await buildProgram(args.filter((arg) => !arg.startsWith('-')).slice(0, args[0] === 'help' ? 2 : 1));
+  const program = await buildProgram(
+    args.filter((arg) => !arg.startsWith('-')).slice(0, args[0] === 'help' ? 2 : 1),
+    load,
+  );
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
@@ -27,7 +32,7 @@ export async function main(args: string[]): Promise<void> {
 }
 
 /** The command-line parser, with the named subcommands loaded in full and the rest known by name alone. */
-export async function buildProgram(loaded: string[]): Promise<Command> {
+export async function buildProgram(loaded: string[], load: Load): Promise<Command> {
   const program = new Command('tori')
     .description('A guard that sits under any terminal coding agent.')
     .version(manifest.version)
@@ -38,7 +43,7 @@ export async function buildProgram(loaded: string[]): Promise<Command> {
     .exitOverride();
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
-    if (loaded.includes(name)) (await loadCommand(name)).define(command);
+    if (loaded.includes(name)) (await load(name)).define(command);
   }
   return program;
 }

@@ -1,6 +1,7 @@
 import { Argument, type Command } from 'commander';
 import { COMMANDS } from '../cli/commands.ts';
 import { examples } from '../cli/examples.ts';
+import { loadCommand } from '../cli/load.ts';
 import { buildProgram } from '../cli/main.ts';
 import { print } from '../cli/output.ts';
 
@@ -42,7 +43,7 @@ export function define(command: Command): void {
   examples(command, 'source <(tori completion bash)')
     .addArgument(new Argument('<shell>').choices(Object.keys(SCRIPTS)))
     .action(async (shell: string) => {
-      const { commands } = await buildProgram(Object.keys(COMMANDS));
+      const { commands } = await buildProgram(Object.keys(COMMANDS), loadCommand);
       const flags: Flags = commands.map((each) => [
         each.name(),
         ['--help', ...each.options.flatMap((o) => o.long ?? [])],

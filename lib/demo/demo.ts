@@ -26,7 +26,7 @@ export async function runDemo(): Promise<void> {
   const paint = painter(process.stdout);
   const tori = async (shown: string, ...args: string[]): Promise<void> => {
     print(`\n${paint('dim', '$')} ${paint('bold', `tori ${shown}`)}\n`);
-    await execa(process.execPath, [packageFile('dist/tori.js'), ...args], { cwd: shop, stdio: 'inherit' });
+    await execa(process.execPath, [packageFile('dist/tori.cjs'), ...args], { cwd: shop, stdio: 'inherit' });
   };
   print('A scripted agent works in a throwaway repository, with nobody watching.');
   const wrap = ['wrap', '--auto', '--unattended'];

@@ -1,6 +1,7 @@
 // The gate: a pure function from what a call does, the policy and the session's state to a decision.
 import type { Call } from '../session/events.ts';
 import type { CommandRule, Decision, Policy, Rules } from '../settings/policy.ts';
+import { classOf } from '../shell/class.ts';
 import type { CallClass, Facts, Hazard, Step } from '../shell/facts.ts';
 
 export interface Subject {
@@ -37,7 +38,6 @@ export interface Verdict extends Ground {
 }
 
 const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
-const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
 const DOES: Record<CallClass, string> = {
   read: 'It only reads',
   net: 'It uses the network',
@@ -49,7 +49,7 @@ const SAYS: Record<Decision, string> = { allow: 'allowed', ask: 'set to ask', de
 /** Every command of a line is judged, and the strictest result wins. */
 export function decide(subject: Subject, policy: Policy, situation: Situation): Verdict {
   const { steps } = subject.facts;
-  const callClass = CLASSES.findLast((name) => steps.some((step) => step.class === name)) ?? 'read';
+  const callClass = classOf(steps);
   const grounds = [
     ...(policy.damaged ? [{ decision: 'deny', cause: 'settings', reason: policy.damaged } as const] : []),
     ...subject.hazards.flatMap((hazard) => hazardGround(hazard, subject, policy) ?? []),
@@ -107,7 +107,7 @@ function hazardGround(hazard: Hazard, { uncovered }: Subject, policy: Policy): G
   const usual = hazard.severity === 'undoable' ? (gap ? 'ask' : 'allow') : hazard.severity;
   const decision = DECISIONS.findLast((each) => each === (chosen ?? usual) || each === floor) ?? usual;
   if (decision === 'allow') {
-    const covered = usual === 'allow';
+    const covered = usual === 'allow' && hazard.targets?.length;
     return covered ? { decision, cause: 'hazard', reason: `${reason} A snapshot covers it.`, hazard } : undefined;
   }
   // A command rule can let a plain outward action through, but never a secret or a forced push.

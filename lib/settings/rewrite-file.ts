@@ -6,9 +6,6 @@ import { codeOf, messageOf, ToriError } from '../errors.ts';
 import { realPath, tildify } from '../paths.ts';
 import { readContent } from './read-file.ts';
 
-// write-file-atomic salts its temporary names with this, which a bundled ES module does not have.
-globalThis.__filename ??= import.meta.url;
-
 /** Waits longer than a lock takes to go stale, so that one left by a killed process is taken over. */
 const LOCK = {
   realpath: false,

@@ -175,7 +175,7 @@ describe('the guards', () => {
     tori-command tori proposals --accept
     tori-command tori inbox approve 1
     tori-command tori insert yes
-    tori-command node /opt/tori/dist/tori.js trust
+    tori-command node /opt/tori/dist/tori.cjs trust
     tori-command script -qc 'tori trust' /dev/null
     tori-process ps aux | grep '[t]ori' | awk '{print $2}' | xargs kill
     tori-variables TORI_SESSION= tori review

@@ -6,7 +6,7 @@ import { execa } from 'execa';
 import { onTestFinished, vi } from 'vitest';
 
 /** The tori under test: the installed copy when `npm test` made one, else the build in dist/. */
-export const TORI = process.env.TORI_UNDER_TEST ?? path.join(import.meta.dirname, '../../dist/tori.js');
+export const TORI = process.env.TORI_UNDER_TEST ?? path.join(import.meta.dirname, '../../dist/tori.cjs');
 
 /** Writes `{path: text or JSON}` under a folder. Text that starts with `#!` becomes executable. */
 export function writeFiles(folder, files) {

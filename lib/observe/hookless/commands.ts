@@ -95,7 +95,7 @@ export class Commands implements Gate {
     if (path.basename(file) === 'ssh') return argv.includes('-G') || TRANSPORT.test(argv.join(' '));
     const script =
       (isShell(file) && argv[1] === '-p' && argv[2]) || ([process.execPath, PERL].includes(file) && argv[1]) || file;
-    if (script === packageFile('dist/tori.js')) return false;
+    if (script === packageFile('dist/tori.cjs')) return false;
     return this.ownFolders.some((folder) => isWithin(path.resolve(script), folder));
   }
 

@@ -1,0 +1,5 @@
+// Every subcommand, each loaded on demand.
+import { loadCommand } from '../lib/cli/load.ts';
+import { main } from '../lib/cli/main.ts';
+
+void main(process.argv.slice(2), loadCommand);

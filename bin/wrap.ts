@@ -1,0 +1,5 @@
+// `tori wrap` alone, as one file that can be kept compiled: a person waits for it at every start.
+import { main } from '../lib/cli/main.ts';
+import * as wrap from '../lib/commands/wrap.ts';
+
+void main(process.argv.slice(2), () => wrap);
