@@ -27,12 +27,17 @@ export class Camera {
   constructor(
     readonly project: Project,
     private readonly watcher?: TreeWatcher,
-    reading: ScanHooks['reading'] = (_file, read) => read(),
+    hooks: Partial<ScanHooks> = {},
     store: Store = Store.of(project),
   ) {
     this.store = store;
     this.rules = new Rules(project);
-    this.scanner = new Scanner(store, this.rules, { entering: (folder) => watcher?.watch(folder), reading });
+    this.scanner = new Scanner(store, this.rules, {
+      entering: (folder) => watcher?.watch(folder),
+      reading: (_file, read) => read(),
+      working() {},
+      ...hooks,
+    });
     this.rootPaths = rootsOf(project).map(toRaw);
   }
 

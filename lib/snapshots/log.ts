@@ -1,8 +1,8 @@
 // The list of snapshots. Each run of tori appends to a log of its own, and holds a lock on it while it lives.
-import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { namesIn, statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
+import { newLogId, snapshotId } from './ids.ts';
 import { isHeld, lock } from './lock.ts';
 import { inFolder, using, type Store } from './store.ts';
 import { isStored, TreeReader, type Entry, type Roots } from './tree.ts';
@@ -42,11 +42,12 @@ export interface Log {
 }
 
 export class LogWriter {
-  readonly id: string = randomBytes(4).toString('hex');
+  private readonly id: string;
   private readonly descriptor: number;
   private count = 0;
 
-  constructor(store: Store, project: Project, undo?: true) {
+  constructor(store: Store, project: Project, { id = newLogId(), undo }: { id?: string; undo?: true }) {
+    this.id = id;
     const file = fileOf(store, this.id);
     this.descriptor = inFolder(file, () => fs.openSync(file, 'ax', 0o600));
     lock(this.descriptor, 'exclusive', 1000);
@@ -56,7 +57,7 @@ export class LogWriter {
   /** Returns the snapshot's id. */
   snapshot(roots: Roots, session: string, turn?: true): string {
     this.append({ type: 'snapshot', at: Date.now(), session, turn, roots });
-    return `${this.id}-${++this.count}`;
+    return snapshotId(this.id, ++this.count);
   }
 
   claim(claim: Claim | undefined, back?: true): void {
@@ -110,7 +111,7 @@ export function readLog(store: Store, id: string): Log | undefined {
       const { at, session, turn = false, roots } = line;
       const since = Math.max(log.open?.since ?? 0, snapshots.at(-1)?.at ?? 0);
       snapshots.push({
-        id: `${id}-${snapshots.length + 1}`,
+        id: snapshotId(id, snapshots.length + 1),
         log,
         at,
         session,

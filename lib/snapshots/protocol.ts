@@ -15,11 +15,16 @@ export interface Request<Name extends Method = Method> {
 export type Message =
   | { type: 'answer'; value?: unknown; error?: string }
   | { type: 'record'; record: JournalRecord }
+  /** The first scan has turned out to be a long one. */
+  | { type: 'large' }
   /** The worker waits to read a secret file, until `turn` says READING. */
   | { type: 'secret'; file: string };
 
 export interface WorkerData {
   project: Project;
+  logId: string;
+  /** Whether a request is already on its way. */
+  asked: boolean;
   /** Set when someone wants to stand around the reads of secret files. */
   turn?: Int32Array;
 }

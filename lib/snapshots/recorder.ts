@@ -47,18 +47,20 @@ export class Recorder {
   constructor(
     private readonly project: Project,
     private readonly record: (record: JournalRecord) => void,
-    reading?: ScanHooks['reading'],
+    hooks?: Partial<ScanHooks>,
+    /** For the first log, when someone needs to know the first snapshot's id before it exists. */
+    private logId?: string,
   ) {
     const why = refusal(project);
     if (why) throw new ToriError(`${why}.`);
     this.watcher = new TreeWatcher(toRaw(project.root), (text) => this.note(text));
-    this.camera = new Camera(project, this.watcher, reading);
+    this.camera = new Camera(project, this.watcher, hooks);
   }
 
-  /** Does the slow first scan before anyone waits for it. */
-  warmUp(): void {
+  /** Prunes what is overdue and, with `scan`, does the slow first scan before anyone waits for it. */
+  warmUp(scan: boolean): void {
     pruneOverdue(this.camera.rules.limits.storeBytes);
-    this.camera.look();
+    if (scan) this.camera.look();
   }
 
   turnStarted(whole: boolean): string {
@@ -131,7 +133,8 @@ export class Recorder {
     const previous = this.last;
     camera.look((roots) => {
       if (roots === previous?.roots && session === previous.session && !turn) return;
-      this.log ??= new LogWriter(camera.store, this.project);
+      this.log ??= new LogWriter(camera.store, this.project, { id: this.logId });
+      this.logId = undefined;
       this.last = { id: this.log.snapshot(roots, session, turn), roots, session };
     });
     const taken = this.last as Taken;

@@ -7,6 +7,8 @@ import { BLOCK, diskSize, using, type Store } from './store.ts';
 import { readListing, updateListing, weightOf, writeListing, type Entry, type Listing } from './tree.ts';
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+/** Copying this much takes about as long as storing one more file. */
+const BYTES_PER_FILE = 30_000;
 const GIT_OBJECT = /\/objects\/([\da-f]{2}\/[\da-f]{38,}|pack\/pack-[\da-f]+\.pack)$/;
 
 /** Where to look: at `all` of a path, or only at some names below it. */
@@ -20,6 +22,8 @@ export interface ScanHooks {
   entering(folder: string): void;
   /** Stands around the opening and reading of a file. */
   reading<Result>(file: string, read: () => Result): Result;
+  /** Told of work about to be done, counted in small files. */
+  working(amount: number): void;
 }
 
 export class Scanner {
@@ -92,6 +96,7 @@ export class Scanner {
   ): Entry {
     this.hooks.entering(path);
     const names = fs.readdirSync(onDisk(path), 'latin1');
+    this.hooks.working(names.length);
     const before = readListing(this.store, old);
     const listing: Listing = new Map();
     for (const name of historyLast(names)) {
@@ -111,6 +116,7 @@ export class Scanner {
       using(open(), (descriptor): Entry => {
         const stats = fs.fstatSync(descriptor);
         if (!stats.isFile()) return { kind: 'gap', why: 'special' };
+        this.hooks.working(stats.size / BYTES_PER_FILE);
         const stamp = isRacy(stats) ? undefined : stampOf(stats);
         return {
           kind: 'file',

@@ -7,13 +7,17 @@ import { IDLE, type Message, type Request, type WorkerData } from './protocol.ts
 import { toText } from './raw-path.ts';
 import { Recorder } from './recorder.ts';
 
-const { project, turn } = workerData as WorkerData;
+/** How many small files a scan gets through before a person would notice the wait. */
+const SHORT_SCAN = 3000;
+
+const { project, logId, asked, turn } = workerData as WorkerData;
 const send = (message: Message): void => parentPort?.postMessage(message);
 
-const recorder = new Recorder(project, (record) => send({ type: 'record', record }), reading);
+const recorder = new Recorder(project, (record) => send({ type: 'record', record }), { reading, working }, logId);
+let worked = 0;
 let patterns = loadSettings().secretWatch.patterns;
 try {
-  recorder.warmUp();
+  recorder.warmUp(!asked);
 } catch {
   // The first request meets the same failure, and has someone to tell.
 }
@@ -27,6 +31,10 @@ parentPort?.on('message', ({ method, args, session }: Request) => {
     send({ type: 'answer', error: messageOf(error) });
   }
 });
+
+function working(amount: number): void {
+  if (worked <= SHORT_SCAN && (worked += amount) > SHORT_SCAN) send({ type: 'large' });
+}
 
 function reading<Result>(raw: string, read: () => Result): Result {
   const file = toText(raw);

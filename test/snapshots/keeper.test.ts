@@ -71,3 +71,15 @@ test.runIf(process.platform === 'linux')('a secret file is opened only inside ow
   await open(box.project, { ownRead }).keeper.turnStarted();
   expect([opens[0], inotify.drain()]).toEqual([[`${box.project}/.env`, 0, 1], []]);
 });
+
+test('an agent without hooks does not wait for the first snapshot of a large project, but its commands do', async () => {
+  const box = sandbox({ git: false });
+  sh(box, 'seq 3100 | xargs touch');
+  const { keeper, records } = open(box.project);
+  const snapshot = await keeper.turnStarted({ wholeTurn: true });
+  expect(records).toMatchObject([{ type: 'note', text: expect.stringContaining('started while the first snapshot') }]);
+  await keeper.beforeCall(shell('1'));
+  sh(box, 'rm 7');
+  await keeper.turnEnded();
+  expect(undo(box, { snapshot }).done).toHaveLength(1);
+});

@@ -52,8 +52,8 @@ test("old snapshots go, whichever project's they are", () => {
   startSession(box).close();
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 40 * 24 * 3600 * 1000 });
   onTestFinished(() => vi.useRealTimers());
-  startSession(box, box.temp).recorder.warmUp();
-  startSession(box, box.temp).recorder.warmUp();
+  startSession(box, box.temp).recorder.warmUp(true);
+  startSession(box, box.temp).recorder.warmUp(true);
   expect(fs.existsSync(Store.of({ main: box.project }).folder)).toBe(false);
   expect(listSnapshots(box.temp)).toHaveLength(2);
 });
