@@ -3,7 +3,7 @@ import { execFile, execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { guardGit } from '../lib/git/guard.ts';
+import { type GitGuard, guardGit } from '../lib/git/guard.ts';
 import { serveRelay } from '../lib/session/relay.ts';
 import type { Facts } from '../lib/shell/facts.ts';
 import { findProject } from '../lib/trust/project.ts';
@@ -39,8 +39,22 @@ try {
   report('The scan alone, warm', scans.whole, 'git status', scans.status);
 
   const relayFile = path.join(big.root, 'relay');
-  const options = { project, runFolder: big.root, env: big.env, relayFile, refused: () => {} };
-  const guard = guardGit({ ...options, approvePush: async () => 'no' });
+  const options = { project, env: big.env, relayFile, refused: () => {} };
+  const open = (): GitGuard => {
+    const runFolder = fs.mkdtempSync(path.join(big.root, 'run'));
+    return guardGit({ ...options, runFolder, approvePush: async () => 'no' });
+  };
+  const setUp = await race(7, {
+    guard() {
+      // What the index holds is remembered until it changes, and a new session knows nothing.
+      fs.utimesSync(path.join(big.project, '.git/index'), new Date(), new Date());
+      open().close();
+    },
+    node: () => execFileSync(process.execPath, ['-e', '0']),
+  });
+  report('Git guard, at the start', setUp.guard, 'node -e 0', setUp.node);
+
+  const guard = open();
   const hangUp = await serveRelay(relayFile, guard.onHook);
   const step = { wrappers: [], text: '', cwd: big.project, hazards: [], named: [], sources: [] };
   const facts: Facts = {

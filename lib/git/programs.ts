@@ -19,7 +19,8 @@ const BOOLEAN = /^(true|false|yes|no|on|off|[01]?)$/i;
 const PLAIN_NAME = /^[\w.-]*$/;
 const EDITOR = '${VISUAL:-${EDITOR:-vi}}';
 const DIFF = `sh -c 'diff -u -L "a/$1" -L "b/$1" -- "$2" "$5"; exit 0' diff`;
-const REFUSAL = "echo 'tori: this folder chose that program, and is not trusted.' >&2; exit 1; :";
+const REFUSAL =
+  "echo 'tori: this folder chose that program, and is not trusted. The person can run tori trust.' >&2; exit 1; :";
 const UNSIGNED = (): Record<string, string> => ({
   'commit.gpgsign': 'false',
   'tag.gpgsign': 'false',
@@ -49,6 +50,8 @@ const RULES: ProgramRule[] = [
   {
     key: /^filter\.(.*)\.(?:clean|smudge|process)$/s,
     what: 'filter',
+    // What `git lfs install --local` writes. Without it, large files would be committed whole.
+    harmless: /^git-lfs (filter-process( --skip)?|(clean|smudge( --skip)?) -- %f)$/,
     neutral: '',
     reset: (name) => ({ [`filter.${name}.required`]: 'false' }),
   },
@@ -77,7 +80,7 @@ const RULES: ProgramRule[] = [
   { key: /^imap\.tunnel$/, what: 'mail command', neutral: 'false' },
   { key: /^instaweb\.(?:httpd|browser|modulepath|gitwebdir)$/, what: 'web server', neutral: 'false' },
   { key: /^init\.templatedir$/, what: 'hook templates', neutral: '' },
-  { key: /^remote\.(.*)\.(?:upload|receive)pack$/s, what: 'transfer command of', closes: () => ['file', 'ssh'] },
+  { key: /^remote\.(.*)\.(?:upload|receive)pack$/s, what: 'transfer command', closes: () => ['file', 'ssh'] },
   { key: /^(?:remote\.(.*)\.(?:push)?url)$/s, what: 'remote', harmless: /^(?!ext::)/, closes: () => ['ext'] },
   {
     key: /^protocol\.(?:ext\.)?allow$/,

@@ -41,11 +41,11 @@ function scanRepository(repository: Repository, isOwn: IsOwn): Found[] {
       return [{ file, what: 'hooks folder', runs: value }, ...(isOwn(folder) ? scanHooks(folder, isOwn) : [])];
     }),
     ...config.settings.flatMap((setting) => {
-      const { rule, name } = programIn(setting) ?? {};
+      const rule = programIn(setting)?.rule;
       if (!rule) return [];
       return {
         file: setting.file,
-        what: `${rule.what}${name ? ` "${name}"` : ''} (${setting.key})`,
+        what: `${rule.what} (${setting.key})`,
         runs: setting.value,
       };
     }),

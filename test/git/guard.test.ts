@@ -160,6 +160,14 @@ test("a hook that is installed into tori's folder is taken out again", async () 
   expect([(await sh(line)).exitCode, wire.fired()]).toEqual([0, false]);
 });
 
+test('git-lfs that is set up for one repository alone still works', async () => {
+  const box = gitSandbox(undefined, { env: { GIT_CONFIG_NOSYSTEM: '1' } });
+  box.git('lfs', 'install', '--local');
+  box.write({ '.gitattributes': '*.bin filter=lfs', 'a.bin': 'big' });
+  const { sh } = await openGuard(box);
+  expect((await sh('git add . && git show :a.bin')).stdout).toContain('oid sha256:');
+});
+
 test('bare repositories stay usable in a trusted project, except while a clone is under way', async () => {
   const box = gitSandbox();
   box.git('clone', '-q', '--bare', '.', '../bare.git');
