@@ -310,6 +310,11 @@ test('a wipe of the home folder is named as one, and no setting allows it', () =
   expect(hazards('rm -r ~/')).toMatchObject([{ id: 'wipe', severity: 'locked' }]);
 });
 
+test("a version manager on the PATH is no other project's code", () => {
+  expect(stops('/root/.pyenv/libexec/pyenv version')).toEqual(['untrusted-code']);
+  expect(stops('/root/.pyenv/libexec/pyenv version', { env: { PATH: '/root/.pyenv/shims' } })).toEqual([]);
+});
+
 test('a project and a home inside a temp folder are not temporary', () => {
   expect(stops('rm ~/.zshrc', { temp: ['/home'] })).toEqual(['outside-project']);
   expect(hazards('rm a.txt', { temp: ['/home'] })).toMatchObject([{ id: 'delete' }]);

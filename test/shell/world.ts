@@ -15,6 +15,7 @@ const FILES = [
   ),
   '/etc/hosts',
   '/usr/bin/git',
+  '/root/.pyenv/.git/HEAD',
   '/tmp/scratch/.git/HEAD',
   '/tmp/notes/a.txt',
 ];

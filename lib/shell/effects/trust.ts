@@ -56,7 +56,11 @@ export function justFetched(folder: string, line: Line): Line['fetched'][number]
 function isSomeProject(place: string, line: Line): boolean {
   const { home, temp } = landmarks(line);
   if (/^\/(usr|opt|nix|snap|Applications|Library|home\/linuxbrew)\//.test(place)) return false;
-  if (place.startsWith(`${home}/.`) || line.world.env.PATH?.split(':').includes(place)) return false;
+  const searched = line.world.env.PATH?.split(':') ?? [];
+  // A version manager is a hidden folder, often a git clone, with a part of it on the PATH.
+  const hidden = /^.*?\/\.[^/]+/.exec(place)?.[0];
+  const isManager = hidden !== undefined && searched.some((entry) => isWithin(entry, hidden));
+  if (place.startsWith(`${home}/.`) || searched.includes(place) || isManager) return false;
   for (let folder = place; ![home, '/', ...temp].includes(folder); folder = path.dirname(folder)) {
     if (PROJECT_MARKERS.some((name) => line.world.files.kind(path.join(folder, name)))) return true;
   }
