@@ -34,7 +34,8 @@ function runFile(run: Invocation, script: Value, args: Value[]): void {
   judgeGivenGuards(run, args);
   const code = run.contents(script);
   if (code.gap !== 0) judgeInlineCode(run, code);
-  if (/^tori(\.[jt]s)?$/.test(path.basename(script.text))) run.absorb(() => runNested(run, [literal('tori'), ...args]));
+  if (/^tori(\.[cm]?[jt]s)?$/.test(path.basename(script.text)))
+    run.absorb(() => runNested(run, [literal('tori'), ...args]));
 }
 
 const runPython = interpreter(

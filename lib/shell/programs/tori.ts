@@ -87,7 +87,7 @@ export function judgeNestedAgent(run: Invocation): void {
 }
 
 export const TORI_PROGRAMS: Record<string, Program> = {
-  'tori tori.cjs': tori,
+  'tori tori.js tori.cjs': tori,
   'pkill killall': pkill,
   kill,
   crontab(run) {
