@@ -2,7 +2,7 @@
 import xterm, { type IBufferCell } from '@xterm/headless';
 import stringWidth from 'string-width';
 import type { Size } from './libc.ts';
-import { toBytes } from './paste.ts';
+import { toBytes } from './bytes.ts';
 
 const ATTRIBUTES = [
   ['isBold', 1],

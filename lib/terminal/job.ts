@@ -43,7 +43,7 @@ export async function startJob(options: AgentOptions, ptyPath: string, onStop: O
   const { env, restore } = carry(options.env);
   // env would take a program with "=" in its path for a variable.
   const command = options.command[0]?.includes('=') ? ['nice', '-n', '0', ...options.command] : options.command;
-  const script = `exec 2>/dev/null; trap : INT; ${FOLLOW}\n"$0" -c '${ANNOUNCE}' tori ${restore} "$@"; follow $?`;
+  const script = `exec 2>/dev/null; ${FOLLOW}\n"$0" -c '${ANNOUNCE}' tori ${restore} "$@"; follow $?`;
   const slave = fs.openSync(ptyPath, fs.constants.O_RDWR | fs.constants.O_NOCTTY);
   const stream = (fd: number): number => (isatty(fd) ? slave : fd);
   const leader = spawn(shell, ['-c', ACQUIRE, 'tori', ptyPath, shell, '-m', '-c', script, shell, ...command], {
@@ -71,8 +71,8 @@ export async function startJob(options: AgentOptions, ptyPath: string, onStop: O
 
   const ended = (): boolean => leader.exitCode !== null || leader.signalCode !== null;
   const exited = (ended() ? Promise.resolve() : once(leader, 'exit')).then(() => {
-    // Someone killed the shell, so nothing would report the agent's end.
-    if (leader.signalCode) signalGroup(pid, 'SIGKILL');
+    // The shell dies of SIGINT when the agent does. After any other signal, nothing would report the agent's end.
+    if (leader.signalCode && leader.signalCode !== 'SIGINT') signalGroup(pid, 'SIGKILL');
     return exitStatus(leader.exitCode, leader.signalCode);
   });
   return { pid, exited, kill: (signal) => void (ended() || signalGroup(pid, signal)) };

@@ -1,10 +1,12 @@
 // Routes what is typed: straight to the agent, or through tori's prompt while that is up.
-import { InputReader, PASTE_END, PASTE_START, type Input } from './keys.ts';
+import { InputReader, type Input } from './keys.ts';
 import { BRACKETED_PASTE, type Modes } from './modes.ts';
-import { pasteBytes } from './paste.ts';
+import { PASTE_START, pasteBytes, withoutPasteMarks } from './paste.ts';
 
 /** How long the rest of a sequence may take, before a lone ESC counts as the Escape key. */
 const ESCAPE_MS = 50;
+/** A gap in typing after which the person is taken to have looked up. */
+const LOOK_UP_MS = 1000;
 
 export class Keyboard {
   private readonly reader = new InputReader();
@@ -13,6 +15,7 @@ export class Keyboard {
   private sentAhead = 0;
   /** Whether the paste under way was bracketed only because the prompt asked for that. */
   private unwrapPaste = false;
+  private discardUntil = 0;
   private timer: NodeJS.Timeout | undefined;
   private readonly inserts: string[] = [];
   /** Set while input waits for `onSubmit`. */
@@ -37,11 +40,17 @@ export class Keyboard {
 
   deliver(inputs: Input[]): void {
     const ready = inputs.some(({ name }) => name === 'enter') ? this.onSubmit?.() : undefined;
-    const unwrap = (bytes: string): string => bytes.replace(PASTE_START, '').replace(PASTE_END, '');
     this.send(
-      inputs.map(({ kind, bytes }) => (kind === 'paste' && this.unwrapPaste ? unwrap(bytes) : bytes)).join(''),
+      inputs
+        .map(({ kind, bytes }) => (kind === 'paste' && this.unwrapPaste ? withoutPasteMarks(bytes) : bytes))
+        .join(''),
       ready,
     );
+  }
+
+  /** The question went away while the person was answering it. The rest of that answer is not for the agent. */
+  discardAnswer(): void {
+    this.discardUntil = performance.now() + LOOK_UP_MS;
   }
 
   insert(text: string): void {
@@ -49,7 +58,8 @@ export class Keyboard {
     this.sendInserts();
   }
 
-  private route(inputs: Input[]): void {
+  private route(all: Input[]): void {
+    const inputs = all.filter((input) => !this.discards(input));
     // A piece that the agent has begun to get is the agent's, whoever is listening now.
     const begun = this.sentAhead > 0 ? inputs.shift() : undefined;
     if (begun) {
@@ -68,6 +78,13 @@ export class Keyboard {
       this.sentAhead += ahead.length;
     }
     this.sendInserts();
+  }
+
+  private discards({ kind, name }: Input): boolean {
+    if (kind !== 'key' || this.sentAhead > 0 || performance.now() >= this.discardUntil) return false;
+    if (name === 'enter' || name === 'ctrl-c') this.discardUntil = 0;
+    else this.discardAnswer();
+    return true;
   }
 
   private send(bytes: string, ready?: unknown): void {

@@ -1,4 +1,6 @@
 // Splits the terminal's input into keys, pastes and the terminal's own reports. Every byte ends up in one piece.
+import { fromBytes } from './bytes.ts';
+import { PASTE_END, PASTE_START } from './paste.ts';
 
 export interface Input {
   /** A release is a key going up, or a modifier by itself. A report is the terminal answering a program. */
@@ -7,9 +9,6 @@ export interface Input {
   /** For a key: the character typed, a name such as `enter` or `ctrl-c`, or empty when tori has no use for it. */
   name: string;
 }
-
-export const PASTE_START = '\x1b[200~';
-export const PASTE_END = '\x1b[201~';
 
 const PIECE =
   /\x1b\[M[^]{3}|\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]P_][^\x07\x1b]+(?:\x07|\x1b\\)|\x1bO[@-~]|\x1b?(?:[\xc2-\xf4][\x80-\xbf]{0,3}|[^\x1b])|\x1b/y;
@@ -88,7 +87,7 @@ type Meaning = Pick<Input, 'kind'> & { name?: string };
 
 function classify(bytes: string): Meaning {
   if (!bytes.startsWith('\x1b') || bytes.length === 1) {
-    const code = Buffer.from(bytes, 'latin1').toString().codePointAt(0) ?? 0;
+    const code = (bytes < '\x80' ? bytes : fromBytes(bytes)).codePointAt(0) ?? 0;
     return { kind: 'key', name: code < 27 && !NAMES[code] ? keyName(code + 96, CTRL) : keyName(code, 0) };
   }
   if (/^.\[[<M]/.test(bytes)) return { kind: 'mouse' };

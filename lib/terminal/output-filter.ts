@@ -2,7 +2,7 @@
 // A terminal does nothing with half a sequence, so holding it back shows no difference.
 
 /** A terminal acts on these in the middle of a sequence, or skips them, and carries on. */
-const SKIPPED = '[\\x00-\\x17\\x19\\x1c-\\x1f\\x7f]';
+const SKIPPED = '[\\x00-\\x17\\x19\\x1c-\\x1f\\x7f-\\xff]';
 // In UTF-8, c2 9d opens an operating system command as ESC ] does, and c2 9c ends one.
 const BODY = '[^\\x07\\x18\\x1a\\x1b]*?';
 const COMMAND = new RegExp(
@@ -86,7 +86,7 @@ function isOpenString(tail: string): boolean {
 
 /** OSC 52 passes only as a well-formed write. OSC 5522 is kitty's own clipboard protocol. */
 function readsClipboard(body: string): boolean {
-  const command = body.replace(/[\x00-\x1f\x7f]/g, '').replace(/^[ +]*0*/, '');
+  const command = body.replace(/[^ -~]/g, '').replace(/^[ +]*0*/, '');
   if (command.startsWith('5522;')) return /[;:]type=read/.test(command);
   return command.startsWith('52;') && !/^52;\w*;[^?]*$/.test(command);
 }

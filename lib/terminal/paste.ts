@@ -1,4 +1,7 @@
-import { PASTE_END, PASTE_START } from './keys.ts';
+import { toBytes } from './bytes.ts';
+
+export const PASTE_START = '\x1b[200~';
+export const PASTE_END = '\x1b[201~';
 
 /** The bytes that put text in a program's input without submitting it. No control character survives to act as a key. */
 export function pasteBytes(text: string, bracketed: boolean): string {
@@ -7,11 +10,6 @@ export function pasteBytes(text: string, bracketed: boolean): string {
   return lines && toBytes(safe);
 }
 
-/** Text as UTF-8, one byte to a character, which is how the relay holds bytes. */
-export function toBytes(text: string): string {
-  return Buffer.from(text).toString('latin1');
-}
-
-export function fromBytes(bytes: string): string {
-  return Buffer.from(bytes, 'latin1').toString();
+export function withoutPasteMarks(bytes: string): string {
+  return bytes.replace(PASTE_START, '').replace(PASTE_END, '');
 }

@@ -8,15 +8,18 @@ import { visible } from './sanitise.ts';
 
 export const FORWARDED_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGUSR1', 'SIGUSR2'] as const;
 
-/** Fails as a shell would: 127 for a program that is not there, 126 for one that cannot run. */
-export function requireProgram({ command: [name = ''], env, cwd }: AgentOptions): void {
+/** The program's path. Fails as a shell would: 127 for a program that is not there, 126 for one that cannot run. */
+export function requireProgram({ command: [name = ''], env, cwd }: AgentOptions): string {
   const searched = !name.includes('/');
   const folders = searched ? (env.PATH ?? '/usr/bin:/bin').split(':') : [''];
   const found = folders
     .map((folder) => path.resolve(cwd, folder, name))
     .filter((file) => fs.existsSync(file) && !(searched && isFolder(file)));
   const runnable = found.find((file) => !isFolder(file) && allows(file, fs.constants.X_OK));
-  if (runnable) return requireInterpreter(runnable, cwd);
+  if (runnable) {
+    requireInterpreter(runnable, cwd);
+    return runnable;
+  }
   const [file] = found;
   if (file === undefined) {
     const advice = searched ? 'is not on PATH. Install it, or give its full path' : 'does not exist. Check the path';

@@ -22,14 +22,13 @@ const OUTPUT = 1;
 
 export class RealTerminal {
   private readonly output = openOutput();
-  private readonly keyboard = openKeyboard();
+  private keyboard: tty.ReadStream | undefined;
   /** The line settings to go back to. Set while tori has the terminal in raw mode. */
   private saved: Buffer | undefined;
 
   constructor(private readonly events: TerminalEvents) {
     // After a hang-up there is nobody to write to, and the agent must not be left waiting.
     this.output.on('drain', events.onDrain).on('error', events.onDrain);
-    this.keyboard?.on('error', () => {});
   }
 
   get taken(): boolean {
@@ -58,14 +57,15 @@ export class RealTerminal {
       // Until then the settings are the shell's line editor's, and not the ones to go back to.
       if (this.inBackground) waitForForeground(OUTPUT);
       this.saved = this.settings();
-      this.keyboard?.on('data', this.onData).resume();
+      this.keyboard = openKeyboard();
+      this.keyboard?.on('data', (chunk) => this.events.onInput(chunk.toString('latin1'))).on('error', () => {});
     }
     writeSettings(OUTPUT, rawSettings(this.saved));
   }
 
   release(): void {
     if (!this.saved) return;
-    this.keyboard?.off('data', this.onData).pause();
+    this.keyboard?.destroy();
     writeSettings(OUTPUT, this.saved);
     this.saved = undefined;
   }
@@ -82,9 +82,6 @@ export class RealTerminal {
     this.release();
     this.output.destroy();
   }
-
-  private readonly onData = (chunk: Buffer | string): void =>
-    this.events.onInput(Buffer.from(chunk).toString('latin1'));
 }
 
 /** Node blocks on writes to a terminal. A slow one must hold up the agent's output, and not keys or tool calls. */
@@ -99,9 +96,8 @@ function openOutput(): tty.WriteStream {
 
 /** With stdin redirected, a program can still read keys from /dev/tty, as pagers do. */
 function openKeyboard(): tty.ReadStream | undefined {
-  if (tty.isatty(0)) return process.stdin;
   try {
-    return new tty.ReadStream(fs.openSync('/dev/tty', 'r'));
+    return new tty.ReadStream(tty.isatty(0) ? duplicate(0) : fs.openSync('/dev/tty', 'r'));
   } catch {
     return undefined;
   }

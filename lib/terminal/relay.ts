@@ -24,9 +24,13 @@ class Relay {
     onInput: (bytes) => this.keyboard.push(bytes),
     onDrain: () => this.setFlow(),
   });
-  private readonly display = new Display(this.terminal, {
+  private readonly display: Display = new Display(this.terminal, {
     onUndoChange: (undo) => this.watchdog?.setUndo(undo),
-    onUncover: () => this.setFlow(),
+    onUncover: () => {
+      this.setFlow();
+      // Asks the agent to redraw what tori may have repainted wrongly.
+      if (this.display.mirror?.lossy) this.kill('SIGWINCH');
+    },
   });
   private readonly keyboard: Keyboard;
   private readonly prompts: Prompts;
@@ -125,9 +129,10 @@ class Relay {
     process.kill(0, signal);
     for (const handler of handlers) process.on('SIGTSTP', handler);
 
-    if (undo) this.take();
-    else this.attach();
-    if (undo) await this.display.redo();
+    if (undo) {
+      this.take();
+      await this.display.redo();
+    } else this.attach();
     this.kill('SIGWINCH');
     this.prompts.resume();
   }

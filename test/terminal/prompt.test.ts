@@ -198,3 +198,24 @@ test('inserted text is pasted and never submitted', async () => {
   await agent.typed('one two[201~ \x1b[200~one\ntwo[201~\x1b[201~');
   expect(agent.submits()).toBe(0);
 });
+
+test('the rest of a note goes nowhere when its question is withdrawn', async () => {
+  const agent = await openAgent();
+  void agent.ask();
+  await agent.choose('m');
+  await agent.waitFor('Enter sends');
+  agent.send({ abort: 1 });
+  await agent.closed();
+  agent.type('do not\rfor the agent');
+  await agent.typed('for the agent');
+});
+
+test('a full screen is still repainted after a flood', async () => {
+  const box = sandbox({ git: false, files: { FILLED } });
+  const agent = await openHost(box, `printf '\\e[?1049h'; seq 500000; cat FILLED; printf END; exec cat`);
+  await agent.waitFor('END');
+  const before = stateOf(agent);
+  void agent.ask();
+  await agent.choose('n');
+  await until(() => expect(stateOf(agent)).toEqual(before));
+});

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -128,4 +129,8 @@ export function stateOf({ terminal }) {
     pen: [input._curAttrData.fg, input._curAttrData.bg],
     modes: terminal.modes,
   };
+}
+
+export function isRunning(pid) {
+  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).stdout.trim());
 }

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Display } from '../display.ts';
 import type { Keyboard } from '../keyboard.ts';
 import { setMode, SYNCHRONISED } from '../modes.ts';
-import { toBytes } from '../paste.ts';
+import { toBytes } from '../bytes.ts';
 
 export interface Cover {
   /** Shows these lines at the bottom of the screen. */
@@ -53,7 +53,7 @@ export async function coverScreen(display: Display, keyboard: Keyboard): Promise
       display.draw(CLEAR);
     },
     async remove() {
-      if (mirror) await display.repaint(mirror, mirror.lossy ? 0 : highest);
+      if (mirror) await display.repaint(mirror, highest);
       else display.draw(display.agentModes(leave + placeCursor));
       display.draw(unfinished);
       display.release();

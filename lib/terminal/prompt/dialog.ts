@@ -1,6 +1,7 @@
 // What keys mean to one question. An answer takes a pause, a choice and Enter, which running text never supplies.
-import { PASTE_END, PASTE_START, type Input } from '../keys.ts';
-import { fromBytes, toBytes } from '../paste.ts';
+import { fromBytes, toBytes } from '../bytes.ts';
+import type { Input } from '../keys.ts';
+import { withoutPasteMarks } from '../paste.ts';
 import type { Answer, Offer, Question } from '../screen.ts';
 
 export interface Option {
@@ -46,6 +47,11 @@ export class Dialog {
 
   get note(): string | undefined {
     return this.noteBytes === undefined ? undefined : fromBytes(this.noteBytes);
+  }
+
+  /** The person has begun to answer, and not finished. */
+  get unfinished(): boolean {
+    return this.selected !== undefined && !this.answered;
   }
 
   arm(): void {
@@ -126,11 +132,7 @@ export class Dialog {
       const note = fromBytes(bytes).trim();
       return note ? { choice: 'deny', note } : { choice: 'deny' };
     }
-    if (kind === 'paste')
-      bytes += typed
-        .replace(PASTE_START, '')
-        .replace(PASTE_END, '')
-        .replace(/[\x00-\x1f\x7f]+/g, ' ');
+    if (kind === 'paste') bytes += withoutPasteMarks(typed).replace(/[\x00-\x1f\x7f]+/g, ' ');
     else if (isCharacter(name)) bytes += toBytes(name);
     else if (name === 'backspace') bytes = bytes.replace(/[^\x80-\xbf][\x80-\xbf]*$/, '');
     else if (name === 'ctrl-w') bytes = bytes.replace(/[^ ]* *$/, '');

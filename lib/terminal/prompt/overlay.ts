@@ -32,6 +32,7 @@ export class Overlay {
   show(waiting: Waiting, behind: number): void {
     this.behind = behind;
     if (waiting !== this.current?.waiting) {
+      this.dropQuestion();
       const { question } = waiting;
       this.current = { waiting, dialog: new Dialog(question), panel: new Panel(question, painter(process.stdout)) };
       this.awaitPause();
@@ -47,9 +48,14 @@ export class Overlay {
   close(): Promise<void> {
     clearTimeout(this.pause);
     clearInterval(this.clock);
-    this.current = undefined;
+    this.dropQuestion();
     this.keyboard.divert(undefined);
     return this.cover.remove();
+  }
+
+  private dropQuestion(): void {
+    if (this.current?.dialog.unfinished) this.keyboard.discardAnswer();
+    this.current = undefined;
   }
 
   private onInput(inputs: Input[]): void {

@@ -1,0 +1,75 @@
+// The relay beside `script`, which does the same job in C: throughput, and the time from a key to its echo.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import pty from 'node-pty';
+import { quote } from 'shell-quote';
+import { createSandbox, TORI } from '../test/support/sandbox.ts';
+import { median, race, report } from './measure.ts';
+
+const MEGABYTES = 100;
+const KEYS = 500;
+const box = createSandbox();
+
+const relays = {
+  tori: (script: string) => [TORI, 'wrap', '--auto', 'sh', '-c', script],
+  script: (script: string) =>
+    process.platform === 'darwin'
+      ? ['script', '-q', '/dev/null', 'sh', '-c', script]
+      : ['script', '-qc', script, '/dev/null'],
+  direct: (script: string) => ['sh', '-c', script],
+};
+
+try {
+  const text = 'The quick brown fox jumps over the lazy dog, and then does it all over again.\n';
+  const coloured =
+    '\x1b[32m✓\x1b[39m test/a.test.ts \x1b[2m(12 tests)\x1b[22m \x1b[38;5;214m31ms\x1b[0m and some plain text\n';
+  await throughput('plain text', '', text);
+  await throughput('coloured text on the alternate screen', '\x1b[?1049h', coloured);
+
+  const { tori, script, direct } = await race(3, {
+    tori: () => echo(relays.tori),
+    script: () => echo(relays.script),
+    direct: () => echo(relays.direct),
+  });
+  report('Keystroke echo', tori, 'script', script);
+  report('Keystroke echo, added', tori - direct, 'the limit', 1, 1);
+} finally {
+  box.remove();
+}
+
+async function throughput(name: string, start: string, line: string): Promise<void> {
+  const file = `${box.temp}/output`;
+  fs.writeFileSync(file, start);
+  fs.appendFileSync(file, line.repeat((MEGABYTES * 1e6) / Buffer.byteLength(line)));
+  const run = async (command: string[]): Promise<void> => {
+    let bytes = 0;
+    const terminal = open(command);
+    terminal.on('data', (data) => (bytes += data.length));
+    await once(terminal, 'exit');
+    if (bytes < MEGABYTES * 1e6) throw new Error(`${command[0]} delivered only ${bytes} bytes.`);
+  };
+  const cat = quote(['cat', file]);
+  const { tori, script } = await race(3, { tori: () => run(relays.tori(cat)), script: () => run(relays.script(cat)) });
+  report(`${MEGABYTES} MB of ${name}`, tori, 'script', script, 1.5);
+}
+
+async function echo(relay: (script: string) => string[]): Promise<number> {
+  const terminal = open(relay(`stty raw -echo; printf @; dd bs=1 count=${KEYS} 2>/dev/null`));
+  const exited = once(terminal, 'exit');
+  for (let seen = ''; !seen.includes('@');) seen = String(await once(terminal, 'data'));
+  const times: number[] = [];
+  // The last key only ends the program.
+  while (times.length < KEYS - 1) {
+    const start = performance.now();
+    terminal.write('x');
+    await once(terminal, 'data');
+    times.push(performance.now() - start);
+  }
+  terminal.write('x');
+  await exited;
+  return median(times);
+}
+
+function open([file, ...args]: string[]): pty.IPty & NodeJS.EventEmitter {
+  return pty.spawn(file, args, { cwd: box.project, env: box.env, encoding: null }) as pty.IPty & NodeJS.EventEmitter;
+}
