@@ -4,7 +4,7 @@ import path from 'node:path';
 const NAMES = [
   /^\.(env|dev\.vars)($|\.(?!(.*\.)?(example|sample|template)$))/,
   /\.(pem|key|p12|pfx|jks|ppk|kubeconfig)$/,
-  /^id_(rsa|dsa|(ed25519|ecdsa)(_sk)?)$/,
+  /^id_(rsa|dsa|(ed25519|ecdsa)(_sk)?)(\.(bak|backup|old|orig|save|\d+)|~)?$/,
   /^\.?credentials(\.json|\.toml|\.tfrc\.json)?$/,
   /^(\.netrc|\.git-credentials|\.pypirc|\.pgpass|\.my\.cnf|\.s3cfg|\.vault-token|kubeconfig)$/,
   /^(\.boto|\.dockercfg|\.htpasswd|\.terraformrc|application_default_credentials\.json|oauth_creds\.json)$/,

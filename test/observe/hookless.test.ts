@@ -203,6 +203,17 @@ describe.runIf(process.platform === 'linux')('only the exec watch', () => {
     expect((await box.calls()).filter((call) => call.startsWith('deny'))).toEqual(['deny forbidden', 'deny ./mark.sh']);
   });
 
+  test("lets a trusted project's tests run what they make, and look at the programs that they use", async () => {
+    const files = {
+      'suite.sh': `cd "$(mktemp -d)" && git init -q && echo 'echo ran' >x.sh && sh x.sh && head -1 "$(which git)" >/dev/null
+        sh "$HOME/other/x.sh"; cat "$(dirname "$(which git)")/../../relay"`,
+    };
+    const box = await project({ files, homeFiles: { 'other/x.sh': 'echo other', 'other/Makefile': '' } });
+    const { stdout } = await box.tori(['wrap', '--auto', ...PYTHON, '[["run", ["sh", "suite.sh"]]]']);
+    expect(stdout).toMatch(/^ran\ntori:/);
+    expect((await box.calls()).map((call) => call.split(' /')[0])).toEqual(['allow sh suite.sh', 'deny sh', 'deny cat']);
+  });
+
   test('cannot be nested, so an inner tori falls back to shims and says so', async () => {
     const box = await project({ files: { 'agent.py': fs.readFileSync(PYTHON[1], 'utf8') } });
     const inner = [TORI, 'wrap', '--auto', 'python3', 'agent.py', '[["run", ["ls", "a.js"]]]'];

@@ -8,7 +8,7 @@ beforeEach(() => {
 const at = (name) => (name.startsWith('~') ? `/home/é u${name.slice(1)}` : `/p/${name}`);
 
 test.each(
-  `.env .env.local a/.env.production .ENV tls.pem a.key id_rsa id_ed25519 id_ecdsa id_dsa credentials credentials.json
+  `.env .env.local a/.env.production .ENV tls.pem a.key id_rsa id_ed25519 id_ecdsa id_dsa id_rsa.bak credentials credentials.json
   .netrc ~/.aws/config ~/.aws/sso/cache/a.json ~/.config/gh/hosts.yml ~/.ssh/work .dev.vars .git-credentials .pypirc
   kubeconfig ~/.kube/config ~/.docker/config.json .env.example.local .boto ~/.azure/accessTokens.json
   ~/.config/containers/auth.json`.split(/\s+/),

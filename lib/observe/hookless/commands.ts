@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Host } from '../../agents/adapter.ts';
 import { packageFile } from '../../package-root.ts';
 import { isWithin } from '../../paths.ts';
+import type { Family } from '../../session/children.ts';
 import type { Call, Outcome } from '../../session/events.ts';
 import { followExit } from '../exec/exits.ts';
 import { PERL } from '../exec/obstacle.ts';
@@ -27,8 +28,7 @@ const LOOK_AGAIN = { share: 0.05, soonest: 5, latest: 60_000 };
 export class Commands implements Gate {
   count = 0;
   private readonly running = new Map<string, Running>();
-  /** Each call, after those that it is a child of. */
-  private readonly families = new Map<string, Call[]>();
+  private readonly families = new Map<string | undefined, Family>();
   private readonly installed: Set<string>;
   private readonly ownFolders: string[];
 
@@ -53,7 +53,8 @@ export class Commands implements Gate {
       this.host.send({ type: 'call', call, agentChecks: false, agentAsks: false }),
     );
     if (reply.decision !== 'allow') return { refusal: reply.message ?? 'tori: denied' };
-    this.families.set(id, [...(this.families.get(parent ?? '') ?? []), call]);
+    const above = this.families.get(parent);
+    this.families.set(id, { calls: [...(above?.calls ?? []), call], since: above?.since ?? Date.now() });
     const ended = followExit(start.pid) ?? (() => (kill(start.pid, 0) ? undefined : {}));
     const running = { since: performance.now(), ended };
     this.running.set(id, running);
@@ -64,7 +65,7 @@ export class Commands implements Gate {
   objects(start: Start, parent: string | undefined): boolean | Promise<boolean> {
     return (
       !this.isPlumbing(start) &&
-      this.host.unhooked.objects(this.callOf('', start), this.families.get(parent ?? '') ?? [])
+      this.host.unhooked.objects(this.callOf('', start), this.families.get(parent))
     );
   }
 
@@ -95,7 +96,7 @@ export class Commands implements Gate {
     if (path.basename(file) === 'ssh') return argv.includes('-G') || TRANSPORT.test(argv.join(' '));
     const script =
       (isShell(file) && argv[1] === '-p' && argv[2]) || ([process.execPath, PERL].includes(file) && argv[1]) || file;
-    if (script === packageFile('dist/tori.cjs')) return false;
+    if (path.parse(script).name === 'tori') return false;
     return this.ownFolders.some((folder) => isWithin(path.resolve(script), folder));
   }
 
