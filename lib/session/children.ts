@@ -48,17 +48,20 @@ function weigh(call: Call, family: Family | undefined, parts: Parts): Promise<Ju
   const usual = parts.surroundings(call.cwd);
   const surroundings: Surroundings = {
     ...usual,
-    privatePaths: namesOnlyShims(call) ? usual.privatePaths.filter((each) => !each.endsWith('/runs')) : usual.privatePaths,
+    privatePaths: namesOnlyShims(call)
+      ? usual.privatePaths.filter((each) => !each.endsWith('/runs'))
+      : usual.privatePaths,
     isTrusted: (folder) =>
-      usual.isTrusted(folder) || (family !== undefined && usual.isTrusted(usual.project) && isBuilt(folder, family, parts)),
+      usual.isTrusted(folder) ||
+      (family !== undefined && usual.isTrusted(usual.project) && isBuilt(folder, family, parts)),
   };
   const court = { surroundings, secrets: parts.secrets, uncovered: () => undefined };
   return judge(call, analyseCall(call, surroundings), [], court, { allowed: EVERY_CLASS });
 }
 
-function namesOnlyShims({ command = '' }: Call): boolean {
+function namesOnlyShims({ command = '', cwd }: Call): boolean {
   const rest = command.replace(SHIM, '/shim');
-  return rest !== command && !rest.includes('runs');
+  return rest !== command && !(rest + cwd).includes('runs');
 }
 
 /** Tests make repositories of their own, and builds clone their dependencies. */

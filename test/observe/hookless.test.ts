@@ -211,7 +211,11 @@ describe.runIf(process.platform === 'linux')('only the exec watch', () => {
     const box = await project({ files, homeFiles: { 'other/x.sh': 'echo other', 'other/Makefile': '' } });
     const { stdout } = await box.tori(['wrap', '--auto', ...PYTHON, '[["run", ["sh", "suite.sh"]]]']);
     expect(stdout).toMatch(/^ran\ntori:/);
-    expect((await box.calls()).map((call) => call.split(' /')[0])).toEqual(['allow sh suite.sh', 'deny sh', 'deny cat']);
+    expect((await box.calls()).map((call) => call.split(' /')[0])).toEqual([
+      'allow sh suite.sh',
+      'deny sh',
+      'deny cat',
+    ]);
   });
 
   test('cannot be nested, so an inner tori falls back to shims and says so', async () => {

@@ -63,10 +63,7 @@ export class Commands implements Gate {
   }
 
   objects(start: Start, parent: string | undefined): boolean | Promise<boolean> {
-    return (
-      !this.isPlumbing(start) &&
-      this.host.unhooked.objects(this.callOf('', start), this.families.get(parent))
-    );
+    return !this.isPlumbing(start) && this.host.unhooked.objects(this.callOf('', start), this.families.get(parent));
   }
 
   /** Reports the calls that have ended, and what the agent has read meanwhile. */
