@@ -11,7 +11,7 @@ const START_DELAY_MS = 150;
 const SECRET_READ_MS = 100;
 const RAN_AHEAD =
   'The agent started while the first snapshot of this large project was being taken. ' +
-  'Its commands waited for it, but a file that it wrote itself in those moments may be missing from the record.';
+  'Its commands waited for it, but what it read or wrote itself in those moments may be missing from the record.';
 
 export interface KeeperOptions {
   project: Project;
