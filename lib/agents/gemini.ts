@@ -62,7 +62,7 @@ export const gemini: Adapter = {
     '.gemini/policies/',
     '.gemini/hooks/',
     'etc/gemini-cli/',
-    'GeminiCli/',
+    'Application Support/GeminiCli/',
   ],
   account,
   scan: (folder) =>
