@@ -12,6 +12,7 @@ const APART: Record<string, string> = {
   'jsonc-parser': 'jsonc-parser',
   'smol-toml': 'smol-toml',
   yaml: 'yaml',
+  execa: 'execa',
   '@xterm/headless': 'xterm',
 };
 
@@ -71,6 +72,7 @@ const results = await Promise.all([
   build({
     ...commonJs,
     entryPoints: { wrap: 'bin/wrap.ts' },
+    minifyIdentifiers: true,
     supported: { 'dynamic-import': false },
     banner: { js: `(function(require,__filename){${ownUrl}` },
     footer: { js: '})' },

@@ -1,16 +1,19 @@
 // Runs a bundle from V8's compiled form of it, which takes a fraction of the time that compiling does.
 import fs from 'node:fs';
+import { isatty } from 'node:tty';
 import { Script } from 'node:vm';
 import { packageFile } from '../package-root.ts';
 
 export function runCompiled(name: string): void {
   const file = packageFile(`dist/${name}.cjs`);
-  const cache = packageFile(`dist/${name}.${process.arch}-${process.version}.cache`);
+  // A run on a terminal uses other code than one without.
+  const cache = packageFile(`dist/${name}.${process.arch}-${process.version}-${isatty(1) ? 'tty' : 'pipe'}.cache`);
   const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
   // The bundler has wrapped the code in a function.
   const script = new Script(fs.readFileSync(file, 'utf8'), { filename: file, cachedData });
-  // It is saved after a good run, and so holds every function that such a run uses.
-  if (!cachedData) process.once('exit', (code) => code === 0 && save(cache, script));
+  // It holds the functions that have run, so it is saved after a whole session, which sets the title, and not after --help.
+  const { title } = process;
+  if (!cachedData) process.once('exit', () => process.title !== title && save(cache, script));
   script.runInThisContext()(require, file);
 }
 

@@ -19,7 +19,7 @@ export function surroundingsOf(
 ): (cwd: string) => Surroundings {
   // In a checkout of tori, only what runs is guarded, so that an agent can work on the source.
   const own = packageRoot.includes('/node_modules/') ? [packageRoot] : [packageFile('dist'), packageFile('hooks')];
-  const fixed: Omit<Surroundings, 'cwd'> = {
+  const fixed: Omit<Surroundings, 'cwd' | 'isSecret'> = {
     home: homedir(),
     project: project.root,
     temp: withRealPaths([tmpdir(), '/tmp', '/var/tmp', ...scratch]),
@@ -29,10 +29,12 @@ export function surroundingsOf(
     files: realFiles,
     gitConfig: realGitConfig(process.env),
     isAgentSettings,
-    isSecret: (file) => isSecretFile(file, loadSettings().secretWatch.patterns) || secrets.holdsToken(file),
     isTrusted: (folder) => isTrusted(findProject(folder)),
   };
-  return (cwd) => ({ ...fixed, cwd });
+  return (cwd) => {
+    const { patterns } = loadSettings().secretWatch;
+    return { ...fixed, cwd, isSecret: (file) => isSecretFile(file, patterns) || secrets.holdsToken(file) };
+  };
 }
 
 function withRealPaths(paths: string[]): string[] {

@@ -62,6 +62,8 @@ export class Restrictions {
   /** Writes what git reads. `cloning`: a clone is under way, and it may hold a bare repository. */
   save(cloning: boolean): void {
     const { root } = this.project;
+    // Asking git for the person's settings would delay the agent's start. Until the next save, neutral ones stand in.
+    const personal = this.trustStamp === undefined ? [] : this.personal();
 
     const stamp = stampOf(trustFile());
     if (stamp !== this.trustStamp) {
@@ -88,7 +90,7 @@ export class Restrictions {
       // Git ignores this key in a conditional include, so it is all or nothing.
       ...(cloning || !this.projectTrusted ? [{ key: 'safe.barerepository', value: 'explicit' }] : []),
       // A repository that appears inside the project is held back before tori has seen it.
-      ...(this.holdsTrusted ? [] : [include(`${literal(root)}/*/**/.git`, this.files.config(this.basics()))]),
+      ...(this.holdsTrusted ? [] : [include(`${literal(root)}/*/**/.git`, this.files.config(this.basics(personal)))]),
       ...[...this.restricted].flatMap(([gitDir, { file }]) =>
         [literal(gitDir), `${literal(gitDir)}/worktrees/*`].map((pattern) => include(pattern, file)),
       ),
@@ -116,15 +118,14 @@ export class Restrictions {
   private overrides(repository: Repository, { settings }: OwnConfig, top: Repository, givingUp: boolean): Setting[] {
     return [
       ...overridesFor(settings, this.personal(top.gitDir)),
-      ...this.basics(top.gitDir),
+      ...this.basics(this.personal(top.gitDir)),
       ...(hasRiskyRemote(repository, settings) ? [closed('file')] : []),
       ...(!givingUp && pausedProgram(repository.gitDir) ? [REBASE_LOCK] : []),
     ];
   }
 
   /** tori's hooks take the place of the repository's, so they need not run from the config as well. */
-  private basics(gitDir?: string): Setting[] {
-    const personal = this.personal(gitDir);
+  private basics(personal: Setting[]): Setting[] {
     const hooks = expandHome(lastValue(personal, 'core.hookspath') ?? '');
     return [
       ...fixedOverrides(this.files.hooks(path.isAbsolute(hooks) ? realPath(hooks) : undefined), personal),

@@ -11,7 +11,8 @@ interface Native {
   resize(fd: number, cols: number, rows: number, width: number, height: number): void;
 }
 
-const { native }: { native: Native } = createRequire(import.meta.url)('node-pty');
+// Only the native part, since loading the rest would delay every start. node-pty's version is pinned.
+const native: Native = createRequire(import.meta.url)('node-pty/lib/utils.js').loadNativeModule('pty').module;
 
 const READ_BYTES = 64 * 1024;
 /** More than a kernel buffers for a PTY. Anything past it comes from a process that the agent left behind. */
