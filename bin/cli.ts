@@ -2,4 +2,6 @@
 import { loadCommand } from '../lib/cli/load.ts';
 import { main } from '../lib/cli/main.ts';
 
-void main(process.argv.slice(2), loadCommand);
+void main(process.argv.slice(2), loadCommand, async () =>
+  (await import('../tui/open.ts')).openTui({ screen: 'sessions' }),
+);

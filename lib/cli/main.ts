@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, messageOf, ToriError } from '../errors.ts';
 import { COMMANDS, type CommandModule } from './commands.ts';
+import { hasScreen } from './has-screen.ts';
 import { warn } from './output.ts';
 
 const EXAMPLES = `
@@ -14,8 +15,8 @@ Examples:
 
 type Load = (name: string) => CommandModule | Promise<CommandModule>;
 
-/** Runs one command line. Only the subcommand that it names is loaded. */
-export async function main(args: string[], load: Load): Promise<void> {
+/** Runs one command line. Only the subcommand that it names is loaded. `bare` is what `tori` alone does on a terminal. */
+export async function main(args: string[], load: Load, bare?: () => Promise<void>): Promise<void> {
   process.stdout.on('error', (error) => {
     if (codeOf(error) !== 'EPIPE') throw error;
     process.exit();
@@ -25,7 +26,8 @@ export async function main(args: string[], load: Load): Promise<void> {
     load,
   );
   try {
-    await program.parseAsync(args, { from: 'user' });
+    if (bare && args.length === 0 && hasScreen()) await bare();
+    else await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     process.exitCode = report(error, program.opts().debug === true);
   }

@@ -2,7 +2,7 @@
 import stringWidth from 'string-width';
 
 export function widthOf(text: string): number {
-  return /^[ -~·…✓✗]*$/.test(text) ? text.length : stringWidth(text);
+  return /^[ -~·…✓✗─▌●↑↓←→]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 export function pad(text: string, width: number): string {

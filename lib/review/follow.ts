@@ -1,0 +1,41 @@
+import type { SessionInfo } from '../session/journal-list.ts';
+import { followJournal } from '../session/journal-read.ts';
+import type { JournalRecord } from '../session/records.ts';
+import { listRuns } from '../session/runs.ts';
+import { loadSettings, type Settings } from '../settings/settings.ts';
+import { buildReview } from './model.ts';
+import type { Review } from './view.ts';
+
+/** A session's review, kept up with its journal and with the settings. */
+export class FollowedSession {
+  records: JournalRecord[];
+  review: Review;
+  running: boolean;
+  settings: Settings = loadSettings();
+  private readonly news: () => JournalRecord[];
+
+  constructor(info: SessionInfo) {
+    this.news = followJournal(info);
+    this.records = this.news();
+    this.review = buildReview(this.records, this.settings);
+    this.running = this.isRunning();
+  }
+
+  /** Says whether anything has changed. */
+  refresh(): boolean {
+    const [added, settings, was] = [this.news(), loadSettings(), this.running];
+    const stale = added.length > 0 || settings !== this.settings;
+    if (stale) {
+      this.records = this.records.concat(added);
+      this.settings = settings;
+      this.review = buildReview(this.records, settings);
+    }
+    this.running = this.isRunning();
+    return stale || this.running !== was;
+  }
+
+  private isRunning(): boolean {
+    const { id, exit, imported } = this.review.session;
+    return exit === null && !imported && listRuns().some((run) => run.session === id);
+  }
+}

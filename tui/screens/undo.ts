@@ -1,0 +1,43 @@
+import { count } from '../../lib/cli/output.ts';
+import { ToriError } from '../../lib/errors.ts';
+import { isWithin, realPath } from '../../lib/paths.ts';
+import type { FollowedSession } from '../../lib/review/follow.ts';
+import type { TurnView } from '../../lib/review/view.ts';
+import { requirePerson } from '../../lib/session/person.ts';
+import type { App } from '../app.ts';
+import { type Line, mark, readPainted } from '../line.ts';
+import { ask, folded, showPage } from '../sheets.ts';
+
+/** Shows what going back to the start of the turn would change, for one file or for all, and asks. */
+export async function offerUndo(app: App, { review }: FollowedSession, turn: TurnView, file?: string): Promise<void> {
+  const snapshot = turn.snapshot ?? turn.changes[0]?.before;
+  const why = review.session.imported ? 'An imported session has no snapshots' : `Turn ${turn.index} has no snapshot`;
+  if (!snapshot) throw new ToriError(`${why}, so it cannot be undone.`);
+  const [{ applyUndo, planUndo }, { describePlan, nameOf }] = await Promise.all([
+    import('../../lib/snapshots/undo.ts'),
+    import('../../lib/snapshots/undo-text.ts'),
+  ]);
+  const request = { cwd: review.session.project, snapshot, paths: file === undefined ? [] : [file] };
+  const plan = await app.work('Comparing the project with the snapshot', () => planUndo(request));
+  if (!isWithin(realPath(process.cwd()), plan.root)) requirePerson('Undoing changes in another project');
+
+  const later = review.turns
+    .slice(turn.index)
+    .filter(({ changed }) => changed.some(({ path }) => file === undefined || path === file));
+  const reach: Line = [[`This also takes back the changes of ${count(later.length, 'later turn')}.`, 'yellow']];
+  const lines = readPainted(describePlan(plan, mark, true).join('\n'));
+  if (plan.actions.length === 0) return showPage(app, 'Nothing to undo', folded(lines));
+
+  const question = `Undo ${file === undefined ? '' : `${file} from `}turn ${turn.index}?`;
+  ask(app, question, folded(later.length > 0 ? [reach, ...lines] : lines), async () => {
+    const { done, failures, snapshot: before } = await app.work('Undoing', () => applyUndo(plan));
+    const back = `To take this back: tori undo ${before}`;
+    if (failures.length === 0) return app.say(`Undone. ${back}`);
+    const problems = failures.map(({ item, problem }): Line => [[`${nameOf(item, plan.root)}: ${problem}.`]]);
+    showPage(
+      app,
+      'Could not restore',
+      folded(done.length > 0 ? [[[`Partly undone. ${back}`]], ...problems] : problems),
+    );
+  });
+}
