@@ -1,5 +1,4 @@
 // The relay beside `script`, which does the same job in C: throughput, and the time from a key to its echo.
-import { once } from 'node:events';
 import fs from 'node:fs';
 import pty from 'node-pty';
 import { quote } from 'shell-quote';
@@ -20,6 +19,7 @@ const relays = {
 };
 
 try {
+  await box.tori(['trust', '--yes'], { reject: true });
   const text = 'The quick brown fox jumps over the lazy dog, and then does it all over again.\n';
   const coloured =
     '\x1b[32m✓\x1b[39m test/a.test.ts \x1b[2m(12 tests)\x1b[22m \x1b[38;5;214m31ms\x1b[0m and some plain text\n';
@@ -44,8 +44,8 @@ async function throughput(name: string, start: string, line: string): Promise<vo
   const run = async (command: string[]): Promise<void> => {
     let bytes = 0;
     const terminal = open(command);
-    terminal.on('data', (data) => (bytes += data.length));
-    await once(terminal, 'exit');
+    terminal.onData((data) => (bytes += data.length));
+    await next(terminal.onExit);
     if (bytes < MEGABYTES * 1e6) throw new Error(`${command[0]} delivered only ${bytes} bytes.`);
   };
   const cat = quote(['cat', file]);
@@ -55,14 +55,14 @@ async function throughput(name: string, start: string, line: string): Promise<vo
 
 async function echo(relay: (script: string) => string[]): Promise<number> {
   const terminal = open(relay(`stty raw -echo; printf @; dd bs=1 count=${KEYS} 2>/dev/null`));
-  const exited = once(terminal, 'exit');
-  for (let seen = ''; !seen.includes('@');) seen = String(await once(terminal, 'data'));
+  const exited = next(terminal.onExit);
+  for (let seen = ''; !seen.includes('@');) seen = String(await next(terminal.onData));
   const times: number[] = [];
   // The last key only ends the program.
   while (times.length < KEYS - 1) {
     const start = performance.now();
     terminal.write('x');
-    await once(terminal, 'data');
+    await next(terminal.onData);
     times.push(performance.now() - start);
   }
   terminal.write('x');
@@ -70,6 +70,15 @@ async function echo(relay: (script: string) => string[]): Promise<number> {
   return median(times);
 }
 
-function open([file, ...args]: string[]): pty.IPty & NodeJS.EventEmitter {
-  return pty.spawn(file, args, { cwd: box.project, env: box.env, encoding: null }) as pty.IPty & NodeJS.EventEmitter;
+function open([file, ...args]: string[]): pty.IPty {
+  return pty.spawn(file, args, { cwd: box.project, env: box.env, encoding: null });
+}
+
+function next<Value>(event: pty.IEvent<Value>): Promise<Value> {
+  return new Promise((resolve) => {
+    const listener = event((value) => {
+      listener.dispose();
+      resolve(value);
+    });
+  });
 }
