@@ -2,8 +2,10 @@
 import { createRequire } from 'node:module';
 import { parentPort, workerData } from 'node:worker_threads';
 import type * as Koffi from 'koffi';
+import { messageOf } from '../../errors.ts';
 import { cFunction } from '../../libc.ts';
-import { IOCTL, ioctl, type Notification, poll, POLLIN } from './kernel.ts';
+import { IOCTL, ioctl, type Notification, poll, POLLIN, proceed } from './kernel.ts';
+import { type Held, readRequest } from './request.ts';
 
 const MSG_CMSG_CLOEXEC = 0x40000000;
 const { socket, stop } = workerData as { socket: number; stop: number };
@@ -14,15 +16,28 @@ if (waitFor(socket)) {
   const request = Buffer.alloc(80);
   while (waitFor(listener)) {
     if (ioctl(listener, IOCTL.receive, request.fill(0)) < 0) continue;
-    parentPort?.postMessage({
+    receive(listener, {
       id: request.readBigUInt64LE(0),
       pid: request.readUInt32LE(8),
       call: request.readInt32LE(16),
       args: [32, 40, 48].map((at) => request.readBigUInt64LE(at)),
-    } satisfies Notification);
+    });
   }
 }
 parentPort?.postMessage('done');
+
+/** Most execs are misses in a search through PATH, and those never trouble the main thread. */
+function receive(listener: number, notification: Notification): void {
+  const { id, pid } = notification;
+  const send = (held: Held): void => parentPort?.postMessage(held);
+  try {
+    const start = readRequest(notification);
+    if (start) send({ id, pid, start });
+    else proceed(listener, id);
+  } catch (error) {
+    send({ id, pid, start: messageOf(error) });
+  }
+}
 
 /** False once tori says stop, or nothing is left under the filter. */
 function waitFor(descriptor: number): boolean {

@@ -48,6 +48,12 @@ export function execFilter(): Buffer {
   );
 }
 
+/** Lets a waiting exec go on. */
+export function proceed(listener: number, id: bigint): void {
+  const CONTINUE = 1n << 32n;
+  ioctl(listener, IOCTL.send, BigUint64Array.of(id, 0n, CONTINUE));
+}
+
 export function pollRequest(descriptors: number[]): Int32Array {
   return Int32Array.from(descriptors.flatMap((descriptor) => [descriptor, POLLIN]));
 }

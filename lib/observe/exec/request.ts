@@ -5,6 +5,13 @@ import { codeOf } from '../../errors.ts';
 import type { Start } from '../hookless/start.ts';
 import { type Notification, SYS } from './kernel.ts';
 
+/** A process that waits in an exec. `start` is a text when what it would start could not be read. */
+export interface Held {
+  id: bigint;
+  pid: number;
+  start: (Start & { setuid: boolean }) | string;
+}
+
 const PAGE = 4096n;
 const AT_FDCWD = -100;
 /** More than the kernel itself accepts for one exec. */
@@ -12,7 +19,7 @@ const MOST_PAGES = 8192;
 const SETUID = 0o4000;
 
 /** Undefined when the exec is bound to fail, as for each miss of a search through PATH. Throws when it cannot be read. */
-export function readRequest({ pid, call, args }: Notification): (Start & { setuid: boolean }) | undefined {
+export function readRequest({ pid, call, args }: Notification): Held['start'] | undefined {
   const [first = 0n, second = 0n, third = 0n] = args;
   const [folder, name, list] =
     call === SYS.execve ? [AT_FDCWD, first, second] : [Number(BigInt.asIntN(32, first)), second, third];

@@ -6,15 +6,14 @@ import { Worker } from 'node:worker_threads';
 import { messageOf, ToriError } from '../../errors.ts';
 import { cFunction } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
-import { kill, processOf } from '../hookless/processes.ts';
+import { kill } from '../hookless/processes.ts';
 import { type Judge, MARKER_FD, type Watch } from '../hookless/start.ts';
 import { openBell } from './bell.ts';
-import { CLOEXEC, close, IOCTL, ioctl, type Notification, poll, POLLHUP, SYS, syscall } from './kernel.ts';
+import { CLOEXEC, close, IOCTL, ioctl, poll, POLLHUP, proceed, SYS, syscall } from './kernel.ts';
 import { launcherArguments, PERL, PERL_ENV } from './obstacle.ts';
 import { adoptOrphans } from './orphans.ts';
-import { readRequest } from './request.ts';
+import type { Held } from './request.ts';
 
-const CONTINUE = 1n << 32n;
 const NO_PRIVILEGES =
   'cannot gain privileges under the exec watch. To use it, start again with tori wrap --watch shell.';
 
@@ -26,38 +25,36 @@ export function openExecWatch(runFolder: string, judge: Judge, broken: (reason: 
     workerData: { socket, stop: bell.descriptor },
     execArgv: [],
   });
-  const waiting = new Set<Notification>();
+  const waiting = new Set<Held>();
   let listener = -1;
   let agent: number | undefined;
   let closing = false;
   const release = adoptOrphans((pid) => agent !== undefined && pid !== agent);
 
-  const proceed = ({ id }: Notification): void => void ioctl(listener, IOCTL.send, BigUint64Array.of(id, 0n, CONTINUE));
-
-  async function answer(request: Notification): Promise<void> {
-    const start = readRequest(request);
-    if (!start) return proceed(request);
+  async function answer(request: Held): Promise<void> {
+    const { start } = request;
+    if (typeof start === 'string') throw new Error(start);
     const verdict = await judge(start);
-    if (!waiting.has(request)) return;
+    if (closing || !isPending(listener, request)) return;
     if (verdict.refusal !== undefined) return refuse(request.pid, verdict.refusal);
     if (verdict.marker) addMarker(listener, request, verdict.marker);
     const privileged = (start.setuid && process.getuid?.() !== 0) || start.file.startsWith('/snap/bin/');
     if (privileged) await tell(request.pid, `tori: ${start.file} ${NO_PRIVILEGES}`);
-    proceed(request);
+    proceed(listener, request.id);
   }
 
   const stopped = new Promise<void>((resolve) => {
     worker.on('error', (error) => (broken(`The exec watch failed: ${messageOf(error)}`), resolve()));
-    worker.on('message', (message: Notification | number | 'done') => {
+    worker.on('message', (message: Held | number | 'done') => {
       if (message === 'done') return resolve();
       if (typeof message === 'number') return void (listener = message);
-      if (closing) return proceed(message);
+      if (closing) return proceed(listener, message.id);
       agent ??= message.pid;
       waiting.add(message);
       answer(message)
         .catch(
           (error) =>
-            processOf(message.pid) && refuse(message.pid, `tori could not judge this program: ${messageOf(error)}`),
+            isPending(listener, message) && refuse(message.pid, `tori could not judge this program: ${messageOf(error)}`),
         )
         .finally(() => waiting.delete(message));
     });
@@ -93,7 +90,7 @@ function bindSocket(folder: string): number {
   return socket;
 }
 
-function isPending(listener: number, { id }: Notification): boolean {
+function isPending(listener: number, { id }: Held): boolean {
   return ioctl(listener, IOCTL.isValid, BigUint64Array.of(id)) === 0;
 }
 
@@ -121,7 +118,7 @@ async function tell(pid: number, message: string): Promise<void> {
   close(stderr);
 }
 
-function addMarker(listener: number, { id }: Notification, file: string): void {
+function addMarker(listener: number, { id }: Held, file: string): void {
   const SET_NUMBER = 1;
   const marker = openSync(file, 'r');
   const request = new Uint32Array(BigUint64Array.of(id, 0n, 0n).buffer);

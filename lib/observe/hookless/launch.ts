@@ -1,6 +1,7 @@
 // One run of an agent without hooks: its turns, and the watch that finds its commands.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Host, Launch } from '../../agents/adapter.ts';
 import { warn } from '../../cli/output.ts';
 import { ToriError } from '../../errors.ts';
@@ -44,6 +45,10 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
   const ready = startTurn([...host.program, ...host.args].join(' '))
     .then(() => files.start(host.project))
     .finally(() => clearTimeout(slow));
+
+  // Lets the snapshot's thread start up while the watch does.
+  await nextTurn();
+  await nextTurn();
 
   let begun = false;
   const judge = async (start: Start): Promise<Verdict> => {
