@@ -10,7 +10,7 @@ import { race, report } from './measure.ts';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 7);
 const WATCHES = process.platform === 'linux' ? ['exec', 'shell'] : ['shell'];
-const box = createSandbox({ files: buildFiles(40) });
+const box = createSandbox({ files: buildFiles(160) });
 try {
   await box.tori(['trust', '--yes']);
   await builds();

@@ -3,7 +3,8 @@
 # shellcheck disable=SC1091,SC2034
 tori_shell=${0%/*/*}
 tori_caller='sh'
-PATH=${PATH//"$tori_shell/checks:"/}
+own=${0%/*}:
+PATH=${PATH//"$own"/}
 if [ -z "${TORI_CHECK-}" ] && [ -s "$tori_shell/checks.sh" ] && . "$tori_shell/checks.sh"; then
   if IFS=' ' tori_key "${0##*/}" "$@"; then
     tori_check "${0##*/}" "$@"

@@ -3,7 +3,9 @@
 # tori appends tori_key, which names the checks that it waits for, and a function for each one's program.
 
 tori_check() {
-  local tori_name='' tori_exit=0 tori_path=${PATH//"$tori_shell/checks:"/}
+  # Bash 3.2 would end the pattern at a slash written in it, even in quotes.
+  local tori_name='' tori_exit=0 tori_path="$tori_shell/checks:"
+  tori_path=${PATH//"$tori_path"/}
   if [ -n "${BASH-}" ] && [ "$1" = "${1#*/}" ] && ! PATH=$tori_path type -P "$1" >/dev/null; then
     # Left to itself, bash would blame this file.
     echo "${tori_caller-$0}: line ${BASH_LINENO[1]:-1}: $1: command not found" >&2

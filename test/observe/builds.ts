@@ -33,7 +33,7 @@ export function buildFiles(size) {
     'package.json': {
       scripts: { build: 'node --check js/0.test.js', test: 'node --test --test-reporter=tap js/*.test.js' },
     },
-    ...Object.fromEntries(each((n) => [`js/${n % 10}.test.js`, "require('node:test')('adds', () => {});\n"])),
+    ...Object.fromEntries(each((n) => [`js/${n % 40}.test.js`, "require('node:test')('adds', () => {});\n"])),
     'Cargo.toml': '[package]\nname = "sample"\nversion = "0.1.0"\nedition = "2021"\n',
     'src/lib.rs': each((n) => `#[test]\nfn t${n}() { assert_eq!(format!("{}", ${n}), "${n}"); }`).join('\n'),
     'test_sample.py': `import subprocess, sys\n${each((n) => `def test_${n}():\n    subprocess.run([sys.executable, "-Sc", "0"], check=True)`).join('\n')}\n`,

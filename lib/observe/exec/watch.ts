@@ -52,10 +52,10 @@ export function openExecWatch(runFolder: string, judge: Judge, broken: (reason: 
       agent ??= message.pid;
       waiting.add(message);
       answer(message)
-        .catch(
-          (error) =>
-            isPending(listener, message) && refuse(message.pid, `tori could not judge this program: ${messageOf(error)}`),
-        )
+        .catch(async (error) => {
+          if (isPending(listener, message))
+            await refuse(message.pid, `tori could not judge this program: ${messageOf(error)}`);
+        })
         .finally(() => waiting.delete(message));
     });
   });

@@ -32,7 +32,7 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
     path.join(folder, 'few'),
     [...WATCHED_IN_CHILDREN.split(' '), ...ruled].filter((name) => programs.has(name)),
   );
-  const settings = `tori_relay=${literal(packageFile('hooks/relay.sh'))} tori_few=${literal(`${folder}/few:`)}\n`;
+  const settings = `tori_relay=${literal(packageFile('hooks/relay.sh'))}\n`;
   writeFileSync(path.join(folder, 'ask.sh'), settings + readFileSync(packageFile('hooks/ask.sh'), 'utf8'), {
     mode: 0o600,
   });
