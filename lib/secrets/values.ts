@@ -39,10 +39,10 @@ const FRESH_MS = 100;
 /** Reads nothing yet: files are read at first use, and the project is searched in short slices. */
 export function openSecrets({ root, env, patterns = () => [] }: SecretsOptions): Secrets {
   const vault = new Vault(root, patterns);
-  vault.add(entriesInEnvironment(env));
   let refreshed = -Infinity;
 
   const refresh = (): void => {
+    if (refreshed === -Infinity) vault.add(entriesInEnvironment(env));
     vault.refresh();
     refreshed = performance.now();
   };

@@ -3,7 +3,6 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Host, Launch } from '../../agents/adapter.ts';
-import { warn } from '../../cli/output.ts';
 import { ToriError } from '../../errors.ts';
 import { randomToken } from '../../session/token.ts';
 import { execWatchObstacle } from '../exec/obstacle.ts';
@@ -12,8 +11,6 @@ import { Commands } from './commands.ts';
 import { FileEvents } from './file-events.ts';
 import { Lineage } from './lineage.ts';
 import type { Start, Verdict, Watch } from './start.ts';
-
-const SLOW_START_MS = 2000;
 
 export async function launchWithoutHooks(host: Host): Promise<Launch> {
   const { unhooked } = host;
@@ -39,12 +36,9 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
     files.story.turnEnded();
   };
 
-  // Its own writes wait for nobody, so it must not start before the first snapshot is taken.
+  // Its own writes wait for nobody, so it starts only after the first snapshot, unless that is a large one.
   void host.send({ type: 'hello', start: 'new' });
-  const slow = setTimeout(() => warn('Taking the first snapshot of this project…'), SLOW_START_MS);
-  const ready = startTurn([...host.program, ...host.args].join(' '))
-    .then(() => files.start(host.project))
-    .finally(() => clearTimeout(slow));
+  const ready = startTurn([...host.program, ...host.args].join(' ')).then(() => files.start(host.project));
 
   // Lets the snapshot's thread start up while the watch does.
   await nextTurn();
