@@ -24,6 +24,8 @@ export interface Adapter {
   isErrand(args: string[]): boolean;
   /** Arguments that keep an errand from loading an untrusted folder's settings. */
   restrictErrand?: string[];
+  /** Throws if settings that an organisation keeps on this machine would drop the hooks. `tori doctor` asks. */
+  requireManagedHooks?(): void;
   /** Prepares one run. It throws a `ToriError` that says why when the run could not be gated or kept restricted. */
   launch(host: Host): Launch | Promise<Launch>;
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { isDescendant } from '../session/ancestry.ts';
 import type { Adapter, Environment, Host, Launch, Progress } from './adapter.ts';
 import { claudeHooks } from './claude-hooks.ts';
+import { requireManagedHooks } from './claude-managed.ts';
 import { scanClaude } from './claude-scan.ts';
 import { injectSettings } from './claude-settings.ts';
 import { DROPS_HOOKS, findFlag, optionsOf, refuseUngated, RUNS_ELSEWHERE } from './shared/args.ts';
@@ -56,6 +57,7 @@ export const claude: Adapter = {
   scan: scanClaude,
   isErrand: (args) => ERRANDS.test(args[0] ?? '') && !refusedSubcommand(args),
   restrictErrand: ['--setting-sources', 'user'],
+  requireManagedHooks,
   launch,
 };
 

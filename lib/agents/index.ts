@@ -17,11 +17,11 @@ export interface Recognised {
 }
 
 /** The adapter for a command line, by the name of its program or package, also behind `npx` and the like. */
-export function recognise(command: string[]): Recognised | undefined {
+export function recognise(command: string[], among: Adapter[] = [...ADAPTERS, demo]): Recognised | undefined {
   for (const [index, word] of command.entries()) {
     const isPackageOption = /^(-p|--package)$/.test(command[index - 1] ?? '');
     if (isPackageOption || (index > 0 && RUNNER_WORD.test(word))) continue;
-    const adapter = [...ADAPTERS, demo].find((each) => names(each, word));
+    const adapter = among.find((each) => names(each, word));
     if (adapter) return { adapter, program: command.slice(0, index + 1), args: command.slice(index + 1) };
     if (!RUNNERS.has(path.basename(word))) break;
   }

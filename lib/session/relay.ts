@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { messageOf } from '../errors.ts';
+import { packageFile } from '../package-root.ts';
 import { randomToken } from './token.ts';
 
 /** How long a question may wait for the person. Every hook waits a little longer, so that tori's deny comes first. */
@@ -42,6 +43,11 @@ export async function serveRelay(file: string, handle: HookHandler): Promise<() 
     throw error;
   }
   return close;
+}
+
+/** The command that relays a hook's stdin to the run that wrote `file`. */
+export function relayCommand(file: string, hook: string): [file: string, ...args: string[]] {
+  return ['/bin/bash', '-p', packageFile('hooks/relay.sh'), file, hook];
 }
 
 /** Any user of the machine can connect, so a caller that does not know the greeting is dropped unheard. */

@@ -5,11 +5,10 @@ import type { Host, Launch } from '../agents/adapter.ts';
 import type { Recognised } from '../agents/index.ts';
 import { ToriError } from '../errors.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
-import { packageFile } from '../package-root.ts';
 import type { Project } from '../trust/project.ts';
 import { openFolder } from '../trust/reader.ts';
 import { reachableRuns, serveControl } from './control.ts';
-import { serveRelay } from './relay.ts';
+import { relayCommand, serveRelay } from './relay.ts';
 import { createRunFolder, describeRun } from './runs.ts';
 import { Session } from './session.ts';
 
@@ -17,6 +16,8 @@ export interface RunOptions extends Recognised {
   /** The agent's name in the review. */
   name: string;
   project: Project;
+  /** Where the agent works, if not where tori started. */
+  cwd?: string;
   trusted: boolean;
   attended: boolean;
   auto: boolean;
@@ -78,7 +79,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     }),
   );
 
-  const cwd = process.cwd();
+  const { cwd = process.cwd() } = options;
   const host: Host = {
     program,
     args,
@@ -90,7 +91,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     folder: openFolder(project.root, cwd),
     runFolder,
     relayFile,
-    relay: (hook) => ['/bin/bash', '-p', packageFile('hooks/relay.sh'), relayFile, hook],
+    relay: (hook) => relayCommand(relayFile, hook),
     send: (event) => session.send(event),
     allows: (tool) => session.allows(tool),
     unhooked: session.unhooked,
