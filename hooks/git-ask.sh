@@ -20,6 +20,7 @@ tori_ask() {
   fi
   case $tori_answer in
     go:*) tori_answer=${tori_answer#go:} ;;
+    done:*) printf '%s\n' "${tori_answer#done:}" >&2; exit 0 ;;
     *) printf 'tori: %s\n' "${tori_answer#no:}" >&2; exit 1 ;;
   esac
 }

@@ -16,7 +16,7 @@ import { expandAlias, type Invocation, parseInvocation, repositoryOf } from './i
 import { personalConfig } from './personal.ts';
 import { refusalOf } from './refusals.ts';
 import { discover, type Repository } from './repositories.ts';
-import { parseRequest, proceed, refuse, type Request } from './request.ts';
+import { parseRequest, proceed, refuse, type Request, skip } from './request.ts';
 import { Restrictions } from './restrictions.ts';
 import {
   commitRefusal,
@@ -35,6 +35,9 @@ const MOST_PATHS = 50;
 const ASK_FOR_TRUST = 'Ask the person to look at it with tori trust.';
 const NO_SWITCH = { id: 'git-no-switch', kind: 'untrusted', severity: 'deny', advice: ASK_FOR_TRUST } as const;
 
+/** Why a push must not run: it is refused, or tori has made it already. */
+export type Stopped = string | { done: string };
+
 export interface GitGuardOptions {
   project: Project;
   runFolder: string;
@@ -42,7 +45,7 @@ export interface GitGuardOptions {
   env: Environment;
   relayFile: string;
   /** Given a `git push` command line, it gives undefined when that may go ahead, and else the reason why not. */
-  approvePush(command: string, cwd: string): Promise<string | undefined>;
+  approvePush(command: string, cwd: string): Promise<Stopped | undefined>;
   /** For the audit log: git was stopped below the gate. A push that `approvePush` refused is not reported again. */
   refused(summary: string, reason: string): void;
 }
@@ -137,6 +140,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     const cwd = repository.tree ?? repository.gitDir;
     const command = await pushCommand(invocation, request.updates ?? [], cwd);
     const reason = isRehearsal(invocation) ? undefined : await approvePush(command, cwd);
+    if (typeof reason === 'object') return request.fromHook ? refuse(reason.done) : skip(reason.done);
     if (reason !== undefined) return refuse(reason);
     const ticket = randomToken();
     tickets.set(ticket, repository.gitDir);

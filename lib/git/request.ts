@@ -1,4 +1,4 @@
-// What hooks/git-ask.sh sends about a run of git, and the two answers that it understands.
+// What hooks/git-ask.sh sends about a run of git, and the answers that it understands.
 import { visible } from '../terminal/sanitise.ts';
 import { formatParameters, type Setting } from './config-syntax.ts';
 import { type Invocation, parseInvocation } from './invocation.ts';
@@ -37,6 +37,11 @@ export function parseRequest(hook: string, text: string): Request {
 /** Lets git run, with these settings added. */
 export function proceed(settings: Setting[] = []): string {
   return `go:${formatParameters(settings)}`;
+}
+
+/** Git does not run, and its caller sees a success. */
+export function skip(message: string): string {
+  return `done:${visible(message)}`;
 }
 
 export function refuse(reason: string): string {

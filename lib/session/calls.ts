@@ -1,4 +1,5 @@
 // One tool call, from the hook that holds it to its result.
+import { needsApproval } from '../approvals/wanted.ts';
 import { messageOf } from '../errors.ts';
 import { judge, type Judgement } from '../gate/judge.ts';
 import { policyFor } from '../gate/policy.ts';
@@ -22,6 +23,8 @@ const MOST_REFUSALS = 20;
 interface Weighed extends Held {
   route: Route;
   snapshot?: string;
+  /** Only an approval of its exact draft lets it through. */
+  drafted?: boolean;
 }
 
 export class Calls {
@@ -35,11 +38,13 @@ export class Calls {
     const { inOrder } = this.parts;
     const first = await inOrder(async () => {
       const weighed = await this.weigh(event);
+      if (weighed.drafted) return weighed;
       if (weighed.route !== "tori's prompt") return this.settle(weighed);
       await this.audit(weighed, 'ask', reasonFor(weighed.verdict, weighed.facts));
       return weighed;
     });
     if ('decision' in first) return first;
+    if (first.drafted) return this.byApproval(first);
     const resolution = await askPerson(first, this.parts);
     return resolution === 'again' ? this.gate(event) : inOrder(() => this.answered(first, resolution));
   }
@@ -81,6 +86,10 @@ export class Calls {
       return { call, facts, verdict, route: route(verdict, { ...event, attended: this.parts.attended }) };
     };
     const weighed = await weigh(found);
+    if (!this.parts.attended && !event.ran && weighed.verdict.decision !== 'deny' && facts.steps.some(needsApproval)) {
+      git.afterCall(call.id);
+      return { ...weighed, route: 'declined', drafted: true };
+    }
     if (weighed.verdict.decision === 'deny' || weighed.route === 'declined' || weighed.route === "tori's prompt")
       return weighed;
     try {
@@ -121,6 +130,17 @@ export class Calls {
     await this.commit(weighed, decision, reason);
     if (decision === 'allow') return { decision };
     return { decision, message: this.message(decision === 'deny' ? `${reason} ${adviceFor(verdict)}` : reason) };
+  }
+
+  private async byApproval(weighed: Weighed): Promise<Reply> {
+    const { inOrder } = this.parts;
+    const { attempt } = await import('../approvals/attempt.ts');
+    const { done, message } = await attempt(weighed, this.parts, {
+      declined: (reason) => inOrder(() => this.commit(weighed, 'deny', reason)),
+      started: (reason) => inOrder(() => this.commit({ ...weighed, route: 'settled' }, 'allow', reason)),
+      ended: (ok) => inOrder(() => this.result(weighed.call.id, { status: ok ? 'ok' : 'failed' })),
+    });
+    return { decision: 'deny', done, message: this.message(message) };
   }
 
   private async answered(weighed: Weighed, { allowed, said }: { allowed: boolean; said: string }): Promise<Reply> {

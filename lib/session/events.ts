@@ -81,6 +81,8 @@ export interface Reply {
   message?: string;
   /** The person has just allowed this very call in tori's prompt. */
   approved?: boolean;
+  /** With `deny`: the call must not run because tori has just done what it asked for. */
+  done?: boolean;
 }
 
 export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;

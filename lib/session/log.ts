@@ -37,6 +37,10 @@ export class SessionLog {
     return this.current().journal.id;
   }
 
+  get agent(): string {
+    return this.options.agent;
+  }
+
   get marks(): LiveMarks {
     return this.current().marks;
   }

@@ -5,7 +5,7 @@ import { messageOf } from '../errors.ts';
 import { decide } from '../gate/decide.ts';
 import { policyFor } from '../gate/policy.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
-import { guardGit } from '../git/guard.ts';
+import { guardGit, type Stopped } from '../git/guard.ts';
 import { serverShims } from '../lsp/shims.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import { openObservers } from '../observe/observers.ts';
@@ -213,10 +213,14 @@ export class Session {
   }
 
   /** Gates a command that a script has started, as if the agent had asked for it. Gives the refusal, if any. */
-  private async gateScript(command: string, cwd: string): Promise<string | undefined> {
+  private async gateScript(command: string, cwd: string): Promise<Stopped | undefined> {
     const call = { id: randomToken(), tool: 'shell', name: 'script', cwd, command } as const;
-    const { decision, message } = await this.send({ type: 'call', call, agentChecks: false, agentAsks: false });
-    if (decision === 'deny') return message;
+    const {
+      decision,
+      message = '',
+      done,
+    } = await this.send({ type: 'call', call, agentChecks: false, agentAsks: false });
+    if (decision === 'deny') return done ? { done: message } : message;
     await this.send({ type: 'result', id: call.id, outcome: { status: 'ok' } });
     return undefined;
   }

@@ -1,4 +1,5 @@
 // What the analysis learns about a command line or a file tool's call. The gate and the marks both read it.
+import type { Value } from './value.ts';
 
 export type CallClass = 'read' | 'net' | 'write' | 'exec';
 
@@ -73,6 +74,8 @@ export interface Step {
   exit: ExitLink;
   /** Set when it has an `outward` hazard. */
   outward?: OutwardAction;
+  /** All that an outward step is given, heredocs included, from which a draft is made. Not for storing. */
+  given?: { args: Value[]; variables: ReadonlyMap<string, Value>; contents(file: Value): Value };
 }
 
 export interface Facts {
@@ -115,4 +118,6 @@ export interface Surroundings {
   isTrusted(folder: string): boolean;
   /** A git setting as it applies in a folder: for aliases, and for the repository that `gh` reads. */
   gitConfig?(folder: string, key: string): string | undefined;
+  /** A file's text, where that is wanted. Otherwise only what the line itself has written is known. */
+  textOf?(path: string): string | undefined;
 }

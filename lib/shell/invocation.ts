@@ -88,7 +88,11 @@ export class Invocation {
     const { kind, action } = HAZARDS[id];
     if (kind === 'destroy') this.atLeast('write');
     else if (kind !== 'guard') this.atLeast('exec');
-    if (action) this.step.outward ??= action;
+    if (action) {
+      this.step.outward ??= action;
+      const variables = new Map(this.scope.variables);
+      this.step.given ??= { args: this.args, variables, contents: (file) => this.contents(file) };
+    }
     const known = this.step.hazards.find((hazard) => hazard.id === id);
     if (!known) this.step.hazards.push(createHazard(id, subject, targets));
     else for (const target of targets ?? []) known.targets?.push(target);
@@ -130,6 +134,8 @@ export class Invocation {
     const written = this.line.written.get(this.path(file) ?? '');
     if (written) return written;
     const secret = mentionedPaths(file, this).find((named) => this.line.world.isSecret(named.path))?.word;
+    const text = secret ? undefined : this.line.world.textOf?.(this.path(file) ?? '/');
+    if (text !== undefined) return { text };
     return { ...unknown(), secret, download: /^\/dev\/(tcp|udp)\//.test(file.text) };
   }
 

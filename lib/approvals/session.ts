@@ -1,0 +1,75 @@
+// A session's own side of its approvals: ask for one, wait for the answer, spend it.
+import { setTimeout } from 'node:timers/promises';
+import { messageOf, ToriError } from '../errors.ts';
+import { judge } from '../gate/judge.ts';
+import type { Parts } from '../session/parts.ts';
+import { analyseCall } from '../shell/analyse.ts';
+import { auditDraft, type Draft, readDraft } from './drafts.ts';
+import { checkIntent, type Intent } from './intent.ts';
+import { propose } from './propose.ts';
+import { sendDraft } from './spend.ts';
+import { Workplace } from './workplace.ts';
+
+const POLL_MS = 200;
+const COMMANDS = {
+  push: 'git push',
+  'pull-request-open': 'gh pr create',
+  review: 'gh pr review',
+  merge: 'gh pr merge',
+};
+const turns = new WeakMap<Parts, Promise<unknown>>();
+
+/** The same request gives the same draft, in whatever state that now is. */
+export function requestApproval(parts: Parts, request: unknown, cwd: string = parts.project.root): Promise<Draft> {
+  return inTurn(parts, async () => {
+    const intent = checkIntent(request);
+    await requireNotDenied(parts, intent.kind, cwd);
+    const proposed = await propose(parts, new Workplace(cwd), intent);
+    if (!proposed) throw new ToriError('There is nothing to push: the remote has it all.');
+    return proposed.draft;
+  }).catch((error) => Promise.reject(new ToriError(`No draft was left. ${parts.secrets.redact(messageOf(error))}`)));
+}
+
+/** Gives the draft once it no longer waits, or as it is when the time is up. */
+export async function awaitAnswer(parts: Parts, id: string, ms: number, signal?: AbortSignal): Promise<Draft> {
+  const end = Date.now() + ms;
+  let draft = await ownDraft(parts, id);
+  while (draft.state === 'waiting' && Date.now() < end && !signal?.aborted) {
+    await setTimeout(POLL_MS, undefined, { ref: false });
+    draft = readDraft(id);
+  }
+  return draft;
+}
+
+export function spendApproval(parts: Parts, id: string): Promise<string> {
+  return inTurn(parts, async () => {
+    const { action, folder } = await ownDraft(parts, id);
+    await requireNotDenied(parts, action.kind, folder);
+    return sendDraft(id, 'its session', parts.secrets.redact);
+  });
+}
+
+/** One at a time in a session, apart from its other calls, which need not wait for the network. */
+export function inTurn<Result>(parts: Parts, work: () => Promise<Result>): Promise<Result> {
+  const done = (turns.get(parts) ?? Promise.resolve()).then(work);
+  turns.set(
+    parts,
+    done.catch(() => {}),
+  );
+  return done;
+}
+
+async function ownDraft({ log }: Parts, id: string): Promise<Draft> {
+  const draft = readDraft(id);
+  if (draft.session === log.id) return draft;
+  await auditDraft(draft, false, `refused to session ${log.id}, to which it does not belong.`);
+  throw new ToriError(`Draft ${id} belongs to another session. Ask for an approval of your own.`);
+}
+
+/** A rule that denies the command denies the same thing by a tool. */
+async function requireNotDenied(parts: Parts, kind: Intent['kind'], cwd: string): Promise<void> {
+  const call = { id: '', tool: 'shell', name: 'shell', cwd, command: COMMANDS[kind] } as const;
+  const court = { surroundings: parts.surroundings(cwd), secrets: parts.secrets, uncovered: () => undefined };
+  const { decision, reason } = await judge(call, analyseCall(call, court.surroundings), [], court, parts);
+  if (decision === 'deny') throw new ToriError(reason);
+}
