@@ -22,6 +22,8 @@ export interface Adapter {
   scan(folder: FolderReader): Finding[];
   /** Whether these arguments start no conversation (`--version`, `login`), so that no hello will come. */
   isErrand(args: string[]): boolean;
+  /** The arguments with which it works on one prompt and exits, given the person's own. */
+  onePrompt?(args: string[], prompt: string): string[];
   /** Arguments that keep an errand from loading an untrusted folder's settings. */
   restrictErrand?: string[];
   /** Throws if settings that an organisation keeps on this machine would drop the hooks. `tori doctor` asks. */

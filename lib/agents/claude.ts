@@ -55,6 +55,7 @@ export const claude: Adapter = {
   ],
   account,
   scan: scanClaude,
+  onePrompt: (args, prompt) => [...args, '-p', prompt],
   isErrand: (args) => ERRANDS.test(args[0] ?? '') && !refusedSubcommand(args),
   restrictErrand: ['--setting-sources', 'user'],
   requireManagedHooks,

@@ -9,6 +9,7 @@ export function define(command: Command): void {
     .addOption(
       new Option('--watch <how>', 'how to see the commands of an agent without hooks').choices(['exec', 'shell']),
     )
+    .addOption(new Option('--worker <id>').hideHelp())
     .argument('<agent>', 'a program, by name or path')
     .argument('[args...]', 'passed to it untouched')
     .passThroughOptions()

@@ -5,13 +5,15 @@ export type Route = 'settled' | 'declined' | 'left to the agent' | "agent's dial
 
 export interface Audience {
   attended: boolean;
+  /** Nobody is there, but its asks are parked in the inbox. */
+  waits?: boolean;
   agentChecks: boolean;
   agentAsks: boolean;
 }
 
-export function route(verdict: Verdict, { attended, agentChecks, agentAsks }: Audience): Route {
+export function route(verdict: Verdict, { attended, waits, agentChecks, agentAsks }: Audience): Route {
   if (verdict.decision !== 'ask') return 'settled';
-  if (!attended) return 'declined';
+  if (!attended) return waits ? "tori's prompt" : 'declined';
   // No agent prompts for a read by itself, so leaving one to it would let it through unasked.
   if (agentChecks && onlyClassAsks(verdict) && verdict.asks.every(({ step }) => step && step.class !== 'read')) {
     return 'left to the agent';

@@ -13,8 +13,25 @@ import { canAskPerson, offerProposal, requireTrust } from './offers.ts';
 import { ownCommand, type ProjectCommand } from './own-command.ts';
 import { type CommandName, PROPOSAL_FILE, readProposal } from './proposals.ts';
 
+export interface Runnable extends ProjectCommand {
+  project: Project;
+}
+
+/** The project sets no such command, and proposes none. */
+export class NoCommand extends ToriError {}
+
 /** Runs a project's command and gives its exit code. A person at a terminal is asked for whatever it lacks. */
 export async function runProjectCommand(name: CommandName, folder: string, args: string[]): Promise<number> {
+  const { command, cwd, project } = await runnableCommand(name, folder);
+  warn(`${name}: ${visible(`${command} ${quote(args)}`.trim())}`);
+  const script = args.length > 0 ? `${command} "$@"` : command;
+  const env = { ...process.env, TORI_PROJECT: project.main, TORI_WORKTREE: project.root };
+  // Not the person's shell: this one reads no start-up file, which could swallow or rewrite the command.
+  return startChild('/bin/sh', ['-c', script, 'sh', ...args], { cwd, env, stdio: 'inherit' }).exited;
+}
+
+/** The command, once every rule lets it run. Throws what stands in its way. */
+export async function runnableCommand(name: CommandName, folder: string): Promise<Runnable> {
   const project = findProject(folder);
   const { problems, damaged } = loadSettings();
   if (damaged) throw new ToriError(damaged);
@@ -32,11 +49,7 @@ export async function runProjectCommand(name: CommandName, folder: string, args:
   await requireTrust(own ? findProject(own.cwd) : project, `The ${name} command`);
   const { command, cwd } = own ?? (await proposedCommand(name, project));
   if (!fs.existsSync(cwd)) throw new ToriError(`The ${name} command is set for ${tildify(cwd)}, which does not exist.`);
-  warn(`${name}: ${visible(`${command} ${quote(args)}`.trim())}`);
-  const script = args.length > 0 ? `${command} "$@"` : command;
-  const env = { ...process.env, TORI_PROJECT: project.main, TORI_WORKTREE: project.root };
-  // Not the person's shell: this one reads no start-up file, which could swallow or rewrite the command.
-  return startChild('/bin/sh', ['-c', script, 'sh', ...args], { cwd, env, stdio: 'inherit' }).exited;
+  return { command, cwd, project };
 }
 
 async function proposedCommand(name: CommandName, project: Project): Promise<ProjectCommand> {
@@ -58,5 +71,5 @@ async function proposedCommand(name: CommandName, project: Project): Promise<Pro
 
 function noCommand(name: CommandName, project: Project): ToriError {
   const example = `{"projects": {${JSON.stringify(tildify(project.main))}: {"${name}": "…"}}}`;
-  return new ToriError(`This project has no ${name} command. Set one in ${tildify(settingsFile())}:\n  ${example}`);
+  return new NoCommand(`This project has no ${name} command. Set one in ${tildify(settingsFile())}:\n  ${example}`);
 }

@@ -4,19 +4,14 @@ import { confirm, hasTerminal } from '../cli/confirm.ts';
 import { warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
-import { requirePerson } from '../session/person.ts';
+import { isPerson } from '../session/person.ts';
 import type { Project } from '../trust/project.ts';
 import { isTrusted, trustDamage } from '../trust/store.ts';
 import { describeProposal } from './describe.ts';
 import { acceptProposal, type Proposal } from './proposals.ts';
 
 export function canAskPerson(): boolean {
-  try {
-    requirePerson('Answering');
-    return hasTerminal();
-  } catch {
-    return false;
-  }
+  return isPerson() && hasTerminal();
 }
 
 /** Returns once the project is trusted. `what` starts a sentence: "The setup command". */

@@ -22,13 +22,17 @@ export interface Held {
 export type Resolution = { allowed: boolean; said: string } | 'again';
 
 export async function askPerson(held: Held, parts: Parts): Promise<Resolution> {
+  const { worker } = parts;
+  if (!worker && !parts.attended) return 'again';
   const untrusted = untrustedProjects(held);
-  const state = (): string => `${untrusted.map(isTrusted)} ${parts.log.taint === undefined} ${parts.allowed.size}`;
+  const state = (): string =>
+    `${untrusted.map(isTrusted)} ${parts.log.taint === undefined} ${parts.allowed.size} ${parts.attended}`;
   const before = state();
   const withdraw = new AbortController();
   const timer = setInterval(() => state() !== before && withdraw.abort(), RECHECK_MS);
   try {
-    const answer = await parts.ask?.({ ...questionFor(held, parts, untrusted), signal: withdraw.signal });
+    const question = { ...questionFor(held, parts, untrusted), signal: withdraw.signal };
+    const answer = await (worker ? worker.park(question, held.call, parts) : parts.ask?.(question));
     if (withdraw.signal.aborted) return 'again';
     return await carryOut(answer ?? { choice: 'timeout' }, held, parts, untrusted);
   } finally {

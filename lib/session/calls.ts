@@ -70,12 +70,13 @@ export class Calls {
 
   private async weigh(event: EventOf<'call'>): Promise<Weighed> {
     const { call } = event;
-    const { keeper, secrets, log, allowed, git } = this.parts;
+    const { keeper, secrets, log, allowed, git, worker } = this.parts;
     const surroundings = this.parts.surroundings(call.cwd);
     const facts = analyseCall(call, surroundings);
     for (const { path } of [...(call.files ?? []), ...facts.steps.flatMap((step) => step.named)]) secrets.learn(path);
 
     const found = [
+      ...((!event.ran && worker?.steering(call, this.parts)) || []),
       ...this.folderRule(call, facts),
       ...(call.tool === 'shell' ? await git.beforeCall(facts, call.id) : []),
     ];
@@ -83,7 +84,12 @@ export class Calls {
       const court = { surroundings, secrets, uncovered: keeper.uncovered };
       const judged = await judge(call, facts, hazards, court, { allowed, taint: log.taint });
       const verdict: Judgement = event.ran ? { ...judged, ...UNGATED } : judged;
-      return { call, facts, verdict, route: route(verdict, { ...event, attended: this.parts.attended }) };
+      return {
+        call,
+        facts,
+        verdict,
+        route: route(verdict, { ...event, attended: this.parts.attended, waits: worker?.waits }),
+      };
     };
     const weighed = await weigh(found);
     if (!this.parts.attended && !event.ran && weighed.verdict.decision !== 'deny' && facts.steps.some(needsApproval)) {

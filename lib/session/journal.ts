@@ -18,8 +18,7 @@ export interface Journal {
 
 export type JournalHeader = Omit<SessionRecord, 'type' | 'at' | 'version' | 'id'>;
 
-export function createJournal(header: JournalHeader): Journal {
-  const id = randomBytes(5).toString('hex');
+export function createJournal(header: JournalHeader, id: string = randomBytes(5).toString('hex')): Journal {
   return startJournal(journalFile(header.projectId, id), { ...header, id, at: Date.now() });
 }
 

@@ -5,7 +5,7 @@ import { type LiveMarks, watchMarks } from '../review/live.ts';
 import type { Project } from '../trust/project.ts';
 import type { EventOf } from './events.ts';
 import { rememberConversation, sessionOfConversation } from './journal-conversations.ts';
-import { listSessions, type SessionInfo } from './journal-list.ts';
+import { listSessions, sessionById, type SessionInfo } from './journal-list.ts';
 import { readHeader, readJournal } from './journal-read.ts';
 import { createJournal, type Journal, reopenJournal } from './journal.ts';
 import type { JournalRecord, RunRecord } from './records.ts';
@@ -18,6 +18,9 @@ export interface LogOptions {
   run: Unstamped<RunRecord>;
   /** The run has begun, or moved to, this session. */
   onSession(id: string): void;
+  onRecord(record: JournalRecord): void;
+  /** A worker's session has the worker's id, and starts with the taint of the session that started it. */
+  worker?: { id: string; taint?: string };
 }
 
 export class SessionLog {
@@ -26,7 +29,9 @@ export class SessionLog {
   private open: { journal: Journal; marks: LiveMarks } | undefined;
   private conversation: string | undefined;
 
-  constructor(private readonly options: LogOptions) {}
+  constructor(private readonly options: LogOptions) {
+    this.taint = options.worker?.taint;
+  }
 
   /** A run in which the agent does nothing leaves no session behind. */
   get started(): boolean {
@@ -53,6 +58,7 @@ export class SessionLog {
     journal.append(record);
     marks.add(record);
     if (record.type === 'untaint') this.taint = undefined;
+    this.options.onRecord(record);
   }
 
   audit(entry: Omit<AuditEntry, 'session' | 'agent' | 'tainted'>): Promise<void> {
@@ -102,14 +108,17 @@ export class SessionLog {
 
   private current(): { journal: Journal; marks: LiveMarks } {
     if (this.open) return this.open;
-    const { agent, project } = this.options;
-    const journal = createJournal({ agent, project: project.root, projectId: project.id, projectMain: project.main });
+    const { agent, project, worker } = this.options;
+    const header = { agent, project: project.root, projectId: project.id, projectMain: project.main };
+    const journal = createJournal(header, worker && !sessionById(worker.id) ? worker.id : undefined);
     return this.begin(journal, [journal.header]);
   }
 
   private begin(journal: Journal, earlier: JournalRecord[]): { journal: Journal; marks: LiveMarks } {
     const open = (this.open = { journal, marks: watchMarks(earlier) });
     this.record(this.options.run);
+    const inherited = this.options.worker?.taint;
+    if (inherited) this.record({ type: 'taint', id: '', source: inherited });
     this.remember(journal.id);
     this.options.onSession(journal.id);
     return open;

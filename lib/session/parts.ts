@@ -7,13 +7,17 @@ import type { CallClass, Surroundings } from '../shell/facts.ts';
 import type { Keeper } from '../snapshots/keeper.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
 import type { Project } from '../trust/project.ts';
+import type { WorkerSide } from '../workers/session-side.ts';
 import type { FactSource } from './journal-facts.ts';
 import type { SessionLog } from './log.ts';
 import type { Witness } from './unhooked.ts';
 
 export interface Parts {
   project: Project;
-  attended: boolean;
+  /** It changes with `tori away` and `tori back`. */
+  readonly attended: boolean;
+  /** Set in a background worker. */
+  worker?: WorkerSide;
   log: SessionLog;
   keeper: Keeper;
   secrets: Secrets;

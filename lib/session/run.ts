@@ -7,6 +7,7 @@ import { ToriError } from '../errors.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import type { Project } from '../trust/project.ts';
 import { openFolder } from '../trust/reader.ts';
+import type { WorkerSide } from '../workers/session-side.ts';
 import { reachableRuns, serveControl } from './control.ts';
 import { relayCommand, serveRelay } from './relay.ts';
 import { createRunFolder, describeRun } from './runs.ts';
@@ -22,6 +23,7 @@ export interface RunOptions extends Recognised {
   attended: boolean;
   auto: boolean;
   watch?: WatchKind;
+  worker?: WorkerSide;
   /** Ends the agent, because it is not gated. */
   stop(reason: string): void;
   insert(text: string): void;
@@ -65,9 +67,13 @@ export async function openRun(options: RunOptions): Promise<Run> {
     auto,
     limits,
     watch: options.watch,
+    worker: options.worker,
     runFolder,
     relayFile,
-    onSession: describe,
+    onSession(id) {
+      describe(id);
+      options.worker?.report({ session: id });
+    },
   });
   describe();
 
@@ -107,6 +113,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     launch,
     async close(code) {
       try {
+        await options.worker?.withdraw();
         await launch.close?.();
         return await session.close(code);
       } finally {

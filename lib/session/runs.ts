@@ -16,6 +16,8 @@ export interface RunInfo {
   project: string;
   /** Undefined until the agent has done something. */
   session?: string;
+  /** Whether the agent runs in a box. */
+  boxed?: boolean;
   /** Where it takes requests: see control.ts. */
   socket: string;
   folder: string;

@@ -6,6 +6,7 @@ import { decide } from '../gate/decide.ts';
 import { policyFor } from '../gate/policy.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
 import { guardGit, type Stopped } from '../git/guard.ts';
+import { noteUnwatched } from '../inbox/notices.ts';
 import { serverShims } from '../lsp/shims.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import { openObservers } from '../observe/observers.ts';
@@ -17,6 +18,8 @@ import { isIgnored } from '../snapshots/ignore.ts';
 import { openKeeper } from '../snapshots/keeper.ts';
 import type { Project } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
+import { isAway } from '../workers/away.ts';
+import type { WorkerSide } from '../workers/session-side.ts';
 import { Calls } from './calls.ts';
 import type { Event, EventOf, Reply, Tool } from './events.ts';
 import { mentionedFiles } from './journal-facts.ts';
@@ -37,6 +40,7 @@ export interface SessionOptions {
   /** What tori cannot see in this run. */
   limits: string[];
   watch?: WatchKind;
+  worker?: WorkerSide;
   runFolder: string;
   relayFile: string;
   onSession(id: string): void;
@@ -57,11 +61,15 @@ export class Session {
 
   constructor(private readonly options: SessionOptions) {
     const { agent, project, trusted, attended, auto, limits, runFolder, relayFile, onSession } = options;
-    const log = new SessionLog({
+    const { worker } = options;
+    const isWatched = (): boolean => attended && !isAway();
+    const log: SessionLog = new SessionLog({
       agent,
       project,
+      worker,
       onSession,
-      run: { type: 'run', trusted, unattended: !attended, auto, limits },
+      onRecord: (record) => this.unheard(() => isWatched() || noteUnwatched(log.id, record, worker !== undefined)),
+      run: { type: 'run', trusted, unattended: !isWatched(), auto, limits },
     });
     const secrets = openSecrets({
       root: project.root,
@@ -100,7 +108,10 @@ export class Session {
     this.knownTrusted = trusted;
     this.parts = {
       project,
-      attended,
+      get attended() {
+        return isWatched();
+      },
+      worker,
       log,
       keeper,
       secrets,

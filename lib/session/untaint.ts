@@ -6,7 +6,7 @@ import { reopenJournal } from './journal.ts';
 import { lastTaint } from './log.ts';
 
 /** Clears a session's taint, whether it is running or will be resumed. Gives where the taint came from, if it had any. */
-export async function untaint(session: SessionInfo): Promise<string | undefined> {
+export async function untaint(session: SessionInfo, by?: string): Promise<string | undefined> {
   const runs = await reachableRuns((run) => run.session === session.id);
   const cleared =
     runs.length > 0 ? await Promise.all(runs.map((run) => request(run, 'untaint'))) : [untaintJournal(session)];
@@ -17,7 +17,7 @@ export async function untaint(session: SessionInfo): Promise<string | undefined>
       ...who,
       decision: 'allow',
       summary: 'tori untaint',
-      reason: `The person cleared the taint from ${source}.`,
+      reason: by ? `The taint from ${source} was cleared by ${by}.` : `The person cleared the taint from ${source}.`,
     });
   }
   return source;

@@ -10,6 +10,7 @@ import { requireAllowedAgent } from '../project/agents.ts';
 import { type AgentProcess, startAgent } from '../terminal/agent-process.ts';
 import { admit } from '../trust/admit.ts';
 import { findProject } from '../trust/project.ts';
+import { isAway } from '../workers/away.ts';
 import { runErrand } from './errand.ts';
 import { type HelloWatch, watchForHello } from './hello.ts';
 import { openRun } from './run.ts';
@@ -19,12 +20,14 @@ export interface WrapOptions {
   auto?: boolean;
   unattended?: boolean;
   watch?: WatchKind;
+  /** The id of the background worker whose session this is. */
+  worker?: string;
 }
 
 /** Runs the agent under the gate, and gives the code with which tori should exit. */
 export async function wrap(
   command: string[],
-  { auto = false, unattended = false, watch }: WrapOptions,
+  { auto = false, unattended = false, watch, worker: workerId }: WrapOptions,
 ): Promise<number> {
   const cwd = process.cwd();
   const agent = recognise(command) ?? { adapter: generic, program: command.slice(0, 1), args: command.slice(1) };
@@ -38,7 +41,10 @@ export async function wrap(
   if (damaged) throw new ToriError(damaged);
   requireAllowedAgent(project, name, adapter === generic ? undefined : adapter.account(process.env));
   const attended = !unattended && process.stdin.isTTY === true && process.stdout.isTTY === true;
-  const trusted = await admit({ project, cwd, attended });
+  const worker = workerId ? (await import('../workers/session-side.ts')).joinWorker(workerId) : undefined;
+  const away = attended && isAway();
+  if (away) warn('You are away, so whatever would ask is declined. To end that: tori back');
+  const trusted = await admit({ project, cwd, attended: attended && !away });
 
   const live: { child?: AgentProcess; hello?: HelloWatch; stopped?: string } = {};
   const stop = (reason: string): void => {
@@ -58,6 +64,7 @@ export async function wrap(
     attended,
     auto,
     watch,
+    worker,
     stop,
     insert,
   });
@@ -74,6 +81,7 @@ export async function wrap(
   }));
   session.parts.ask = child.screen?.ask.bind(child.screen);
   launch.onStart?.(child.pid);
+  worker?.report({ launched: true });
   const silent = `${adapter.title} never ran tori's hooks, so no call could be gated. A wrapper script, a managed policy or a flag may have turned them off. "tori doctor" can tell more.`;
   live.hello = watchForHello(
     launch,

@@ -1,7 +1,7 @@
 import { askLine, hasTerminal } from '../cli/confirm.ts';
 import { count, warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
-import { requirePerson } from '../session/person.ts';
+import { isPerson } from '../session/person.ts';
 import type { Admission } from './admit.ts';
 import { formatFindings, nameOf } from './report.ts';
 import { scanProject } from './scan.ts';
@@ -34,13 +34,4 @@ export async function admitUntrusted({ project, cwd, attended }: Admission): Pro
   }
   await trustProject(project);
   return true;
-}
-
-function isPerson(): boolean {
-  try {
-    requirePerson('Trusting a folder');
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,0 +1,100 @@
+// The caller has made sure that a person is answering. `by` says from where, and goes to the audit log.
+import fs from 'node:fs';
+import { answerDraft } from '../approvals/drafts.ts';
+import { count } from '../cli/output.ts';
+import { ToriError } from '../errors.ts';
+import { audit } from '../gate/audit/write.ts';
+import { redactShapes } from '../secrets/shapes.ts';
+import { sessionById } from '../session/journal-list.ts';
+import { listRuns } from '../session/runs.ts';
+import { untaint } from '../session/untaint.ts';
+import { putJson } from '../workers/files.ts';
+import { answerAsk, listAsks, type ParkedAsk } from './asks.ts';
+import { listInbox, seenFile } from './inbox.ts';
+import type { DeclinedItem, DraftItem, FinishedItem, InboxAnswer, InboxItem, Origin } from './items.ts';
+import { noticePath } from './notices.ts';
+
+const LONGEST_NOTE = 2000;
+
+/** Answers the item with exactly this id, and says what came of it. */
+export async function answerInbox(id: string, { choice, note }: InboxAnswer, by: string): Promise<string> {
+  if (note && note.length > LONGEST_NOTE) throw new ToriError(`A note may have ${LONGEST_NOTE} characters at most.`, 2);
+  const asks = asksUpTo(id);
+  if (asks.length > 0 && (choice === 'allow' || choice === 'deny'))
+    return answerAsks(asks, choice === 'allow', by, note);
+  if (asks.length > 0 && choice === 'untaint') return clearTaint(asks, by);
+  const item = findItem(id, true);
+  if (!item.choices.includes(choice))
+    throw new ToriError(`${id} does not take "${choice}". It takes: ${item.choices.join(', ')}.`, 2);
+  if (choice === 'untaint') return clearTaint(item.sessions, by);
+  if (item.kind === 'draft') return settleDraft(item, { choice, note }, by);
+  if (item.kind !== 'ask') await dismiss(item, by);
+  return `Dismissed ${id}.`;
+}
+
+/** The item with that id or, unless `exact`, that start of an id. */
+export function findItem(id: string, exact: boolean = false): InboxItem {
+  const found = listInbox().filter((item) => (exact ? item.id === id : id && item.id.startsWith(id.toLowerCase())));
+  if (found.length > 1) throw new ToriError(`${found.length} items start with "${id}". Type more of the id.`, 2);
+  if (found[0]) return found[0];
+  throw new ToriError(
+    `Nothing in the inbox has the id "${id}". It may have been answered, changed or run out of time: look again with \`tori inbox\`.`,
+  );
+}
+
+/** That ask, and the earlier ones about the same command: what the person saw under this id. */
+function asksUpTo(id: string): ParkedAsk[] {
+  const asks = listAsks();
+  const index = asks.findIndex((ask) => ask.id === id);
+  return asks.slice(0, index + 1).filter(({ key }) => key === asks[index]?.key);
+}
+
+async function answerAsks(asks: ParkedAsk[], allow: boolean, by: string, note?: string): Promise<string> {
+  const verb = allow ? 'Allowed once' : 'Denied';
+  let answered = 0;
+  for (const ask of asks) {
+    const log = (decision: 'allow' | 'deny', reason: string): Promise<void> =>
+      audit({ ...entryFor(ask), class: ask.class, decision, summary: ask.what, reason });
+    // First, so that nothing is allowed that the log does not have.
+    await log(allow ? 'allow' : 'deny', `${verb} by ${by}${note ? `: ${redactShapes(note)}` : '.'}`);
+    if (answerAsk(ask, { choice: allow ? 'once' : 'deny', note })) answered++;
+    else await log('deny', `The ask was already over, so the answer by ${by} does not count.`);
+  }
+  if (answered === 0) throw new ToriError('That ask has just been answered, or has run out of time.');
+  return `${verb}, for ${count(answered, 'waiting call')}.`;
+}
+
+async function settleDraft(item: DraftItem, { choice, note }: InboxAnswer, by: string): Promise<string> {
+  if (!item.approved) await answerDraft(item.id, choice !== 'deny', by, note);
+  if (choice === 'deny') return `Denied draft ${item.id}.`;
+  if (choice === 'send') return (await import('../approvals/spend.ts')).sendDraft(item.id, by);
+  return listRuns().some(({ session }) => session === item.sessions[0]?.session)
+    ? `Approved draft ${item.id}. Its session may use it once.`
+    : `Approved draft ${item.id}. Its session has ended, so to carry it out: tori inbox send ${item.id}`;
+}
+
+async function clearTaint(origins: Origin[], by: string): Promise<string> {
+  const cleared: string[] = [];
+  for (const id of new Set(origins.map(({ session }) => session))) {
+    const session = sessionById(id);
+    if (session && (await untaint(session, by))) cleared.push(id);
+  }
+  return cleared.length > 0 ? `Cleared the taint of ${cleared.join(', ')}.` : 'There was no taint to clear.';
+}
+
+async function dismiss(item: DeclinedItem | FinishedItem, by: string): Promise<void> {
+  const origin = item.sessions[0] as Origin;
+  const texts = { summary: `${item.kind}: ${item.title}`, reason: `Dismissed by ${by}.` };
+  await audit({ ...entryFor(origin), class: '-', decision: 'allow', ...texts });
+  if (item.kind === 'finished' && item.worker) putJson(seenFile(item.worker), {});
+  else fs.rmSync(noticePath(item.kind, origin.session), { force: true });
+}
+
+function entryFor({ session, agent, taint }: Origin): {
+  session: string;
+  agent: string;
+  tool: string;
+  tainted: boolean;
+} {
+  return { session, agent, tool: 'inbox', tainted: taint !== undefined };
+}

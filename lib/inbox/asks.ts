@@ -1,0 +1,67 @@
+// A parked ask is a folder, inbox/asks/<id>. Its session writes ask.json, and whoever answers first makes answer.json.
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { statePath } from '../paths.ts';
+import type { Call } from '../session/events.ts';
+import { randomToken } from '../session/token.ts';
+import type { Answer, Question } from '../terminal/screen.ts';
+import { claimJson, getJson, namesIn, putJson } from '../workers/files.ts';
+import { isLiving, type Owner, ownerOf } from '../workers/owner.ts';
+import type { Origin, Waiter } from './items.ts';
+
+const POLL_MS = 100;
+
+export interface ParkedAsk extends Waiter {
+  id: string;
+  at: number;
+  /** Equal for asks about the same command. */
+  key: string;
+  tool: string;
+  class: string;
+  what: string;
+  owner: Owner;
+}
+
+const askPath = (...parts: string[]): string => statePath('inbox', 'asks', ...parts);
+
+/** Holds a question in the inbox until it is answered, withdrawn or overdue. */
+export async function parkAsk(question: Question, call: Call, origin: Origin): Promise<Answer> {
+  const { tool, what, why, snapshot, deadlineMs, signal } = question;
+  const [id, at] = [randomToken().slice(0, 8), Date.now()];
+  // From the command as it would run: two that differ only in a secret look the same once redacted.
+  const key = call.command === undefined ? id : createHash('sha256').update(call.command).digest('hex');
+  const waiter = { ...origin, cwd: call.cwd, why, snapshot, deadline: at + deadlineMs };
+  const ask: ParkedAsk = { ...waiter, id, at, key, tool, class: question.class, what, owner: ownerOf(process.pid) };
+  putJson(askPath(id, 'ask.json'), ask);
+  while (!signal?.aborted && Date.now() < ask.deadline && !isAnswered(id)) await setTimeout(POLL_MS);
+  // An answer is either in the folder when it moves, and counts, or finds no folder, and its sender is told.
+  const closed = askPath(`.${id}`);
+  fs.renameSync(askPath(id), closed);
+  const answer = getJson<Answer>(`${closed}/answer.json`);
+  fs.rmSync(closed, { recursive: true, force: true });
+  return answer ?? { choice: 'timeout' };
+}
+
+/** The asks that still wait, oldest first. */
+export function listAsks(): ParkedAsk[] {
+  return namesIn(askPath())
+    .flatMap((id) => {
+      const ask = getJson<ParkedAsk>(askPath(id, 'ask.json'));
+      if (!ask) return [];
+      if (isLiving(ask.owner)) return isAnswered(id) || ask.deadline <= Date.now() ? [] : [ask];
+      // Seen from a container or a box, a living session looks dead. Only past its deadline is it surely over.
+      if (ask.deadline + 60_000 < Date.now()) fs.rmSync(askPath(id), { recursive: true, force: true });
+      return [];
+    })
+    .sort((a, b) => a.at - b.at || a.id.localeCompare(b.id));
+}
+
+/** False if it no longer waits. */
+export function answerAsk({ id }: ParkedAsk, answer: Answer): boolean {
+  return claimJson(askPath(id, 'answer.json'), answer);
+}
+
+function isAnswered(id: string): boolean {
+  return fs.existsSync(askPath(id, 'answer.json'));
+}

@@ -1,0 +1,113 @@
+// The inbox is not stored anywhere: it is read from what drafts, sessions and workers leave in the state folder.
+import fs from 'node:fs';
+import { listDrafts } from '../approvals/drafts.ts';
+import { count } from '../cli/output.ts';
+import { listRuns } from '../session/runs.ts';
+import { getJson, KEPT_MS, modified, namesIn, parseJson, textOf } from '../workers/files.ts';
+import { isActive, listWorkers, type Worker, workerPath } from '../workers/record.ts';
+import { listAsks, type ParkedAsk } from './asks.ts';
+import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin, Refusal } from './items.ts';
+import { type Finish, noticePath } from './notices.ts';
+import { storyOf } from './story.ts';
+
+const WATCH_MS = 500;
+
+export const seenFile = (worker: string): string => workerPath(worker, 'seen.json');
+
+/** What waits for an answer comes first, oldest first. Then what is only to be read, newest first. */
+export function listInbox(): InboxItem[] {
+  const running = new Set(listRuns().map(({ session }) => session));
+  const newestFirst = (a: InboxItem, b: InboxItem): number => b.at - a.at;
+  return [
+    ...askItems(),
+    ...draftItems(running),
+    ...declinedItems().sort(newestFirst),
+    ...[...endedWorkers(), ...endedTurns(running)].sort(newestFirst),
+  ];
+}
+
+/** Calls back with the new list whenever it changes. It polls, since a session that dies changes no file. */
+export function watchInbox(onChange: (items: InboxItem[]) => void): () => void {
+  let last = JSON.stringify(listInbox());
+  const timer = setInterval(() => {
+    const items = listInbox();
+    if (last !== (last = JSON.stringify(items))) onChange(items);
+  }, WATCH_MS);
+  return () => clearInterval(timer);
+}
+
+/** Asks about one command are one item. It has the id of the newest, and an answer never covers one that came later. */
+function askItems(): AskItem[] {
+  const groups = new Map<string, ParkedAsk[]>();
+  for (const ask of listAsks()) groups.set(ask.key, [...(groups.get(ask.key) ?? []), ask]);
+  return [...groups.values()].map((asks) => {
+    const { id, at, tool, what } = asks.at(-1) as ParkedAsk;
+    const sessions = asks.map(({ session, agent, project, taint, cwd, why, snapshot, deadline }) => {
+      return { session, agent, project, taint, cwd, why, snapshot, deadline };
+    });
+    return { kind: 'ask', id, at, title: oneLine(what), tool, what, ...from(sessions, 'allow', 'deny') };
+  });
+}
+
+function draftItems(running: Set<string | undefined>): DraftItem[] {
+  return listDrafts().flatMap(({ id, created: at, expires, state, summary, session, agent, project }) => {
+    const approved = state === 'approved';
+    if (state !== 'waiting' && (!approved || running.has(session))) return [];
+    const choices: Choice[] = approved ? ['send'] : ['allow', 'send', 'deny'];
+    const origin = storyOf(session)?.origin ?? { session, agent, project };
+    return { kind: 'draft', id, at, title: oneLine(summary), approved, expires, ...from([origin], ...choices) };
+  });
+}
+
+function declinedItems(): DeclinedItem[] {
+  return keptNotices('declined').flatMap((session) => {
+    const calls = textOf(noticePath('declined', session))
+      .split('\n')
+      .flatMap((line) => parseJson<Refusal>(line) ?? []);
+    const [origin, last] = [storyOf(session)?.origin, calls.at(-1)];
+    if (!origin || !last) return [];
+    const title = oneLine(last.summary) + (calls.length > 1 ? `, and ${count(calls.length - 1, 'other call')}` : '');
+    return { kind: 'declined', id: `d-${session}`, at: last.at, title, calls, ...from([origin], 'dismiss') };
+  });
+}
+
+function endedWorkers(): FinishedItem[] {
+  return listWorkers().flatMap((worker) => {
+    if (isActive(worker) || fs.existsSync(seenFile(worker.id))) return [];
+    const { id, session = id, agent, cwd, command, branch, started, end } = worker;
+    const {
+      origin = { session, agent, project: cwd },
+      prompt = '',
+      verdict = null,
+      marks = [],
+    } = storyOf(session) ?? {};
+    const state = worker.state as Exclude<Worker['state'], 'starting' | 'running'>;
+    const facts = { state, code: end?.code, problem: end?.problem, verdict, marks, worker: id, branch };
+    const title = oneLine(prompt || command);
+    return { kind: 'finished', id: `w-${id}`, at: end?.at ?? started, title, ...facts, ...from([origin], 'dismiss') };
+  });
+}
+
+function endedTurns(running: Set<string | undefined>): FinishedItem[] {
+  return keptNotices('finished').flatMap((session) => {
+    const [finish, story] = [getJson<Finish>(noticePath('finished', session)), storyOf(session)];
+    if (!finish || !story) return [];
+    const [{ at, code }, { origin, prompt, verdict, marks }] = [finish, story];
+    const state = code ? 'failed' : code === undefined && running.has(session) ? 'idle' : 'finished';
+    const facts = { title: oneLine(prompt), state, code, verdict, marks } as const;
+    return { kind: 'finished', id: `f-${session}`, at, ...facts, ...from([origin], 'dismiss') };
+  });
+}
+
+function keptNotices(kind: 'declined' | 'finished'): string[] {
+  return namesIn(noticePath(kind)).filter((session) => Date.now() - modified(noticePath(kind, session)) < KEPT_MS);
+}
+
+function from<Each extends Origin>(sessions: Each[], ...choices: Choice[]): { sessions: Each[]; choices: Choice[] } {
+  return { sessions, choices: sessions.some(({ taint }) => taint !== undefined) ? [...choices, 'untaint'] : choices };
+}
+
+function oneLine(text: string): string {
+  const line = text.trim().replace(/\s+/g, ' ');
+  return line.length > 200 ? `${line.slice(0, 199)}…` : line;
+}

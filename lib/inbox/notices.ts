@@ -1,0 +1,36 @@
+// What a session leaves for the person while nobody watches: inbox/declined/<session> and inbox/finished/<session>.
+import fs from 'node:fs';
+import path from 'node:path';
+import { statePath } from '../paths.ts';
+import type { JournalRecord } from '../session/records.ts';
+import { isAway } from '../workers/away.ts';
+import { FORMAT, makeFolder, putJson } from '../workers/files.ts';
+import type { Refusal } from './items.ts';
+
+/** The hazard with which a call is held so that its worker reads a message. That is no refusal to report. */
+export const STEERED = 'steered';
+
+export interface Finish {
+  at: number;
+  /** Undefined while the agent waits at its prompt. */
+  code?: number;
+}
+
+export const noticePath = (kind: 'declined' | 'finished', ...name: string[]): string =>
+  statePath('inbox', kind, ...name);
+
+/** Takes each record of an unattended session. A worker's end is told by its supervisor, which outlives the session. */
+export function noteUnwatched(session: string, record: JournalRecord, isWorker: boolean): void {
+  const { at } = record;
+  if (record.type === 'call' && record.decision === 'deny' && !record.hazards?.includes(STEERED))
+    noteDeclined(session, { at, summary: record.summary, reason: record.reason });
+  if (isWorker || (record.type !== 'turn-end' && record.type !== 'exit') || !isAway()) return;
+  const finish: Finish = { at, code: record.type === 'exit' ? record.code : undefined };
+  putJson(noticePath('finished', session), finish);
+}
+
+export function noteDeclined(session: string, refusal: Refusal): void {
+  const file = noticePath('declined', session);
+  makeFolder(path.dirname(file));
+  fs.appendFileSync(file, `${JSON.stringify({ version: FORMAT, ...refusal })}\n`, { mode: 0o600 });
+}

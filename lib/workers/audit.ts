@@ -1,0 +1,23 @@
+import { userInfo } from 'node:os';
+import { audit } from '../gate/audit/write.ts';
+import type { WorkerRecord } from './record.ts';
+
+/** Who acts when a person types a command or presses a key. */
+export function personHere(): string {
+  try {
+    return `${userInfo().username} at the terminal`;
+  } catch {
+    return `user ${process.getuid?.()} at the terminal`;
+  }
+}
+
+export function auditWorker(worker: WorkerRecord, tool: 'spawn' | 'steer' | 'stop', reason: string): Promise<void> {
+  const { id, session = id, agent, taint, command: summary } = worker;
+  return audit({ decision: 'allow', session, agent, tool, class: '-', tainted: taint !== undefined, summary, reason });
+}
+
+/** For what a person switches that belongs to no one session. */
+export function auditSwitch(tool: 'away' | 'autopilot', summary: string, by: string): Promise<void> {
+  const nobody = { session: '-', agent: '-', class: '-', tainted: false };
+  return audit({ ...nobody, decision: 'allow', tool, summary, reason: `By ${by}.` });
+}

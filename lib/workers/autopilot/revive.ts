@@ -1,0 +1,19 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { packageFile } from '../../package-root.ts';
+import { isPerson } from '../../session/person.ts';
+import { isLiving } from '../owner.ts';
+import { hasWork, readAutopilot } from './store.ts';
+
+/** Starts the autopilot's process if it has work and none. Never from a session, whose environment its workers would get. */
+export async function reviveAutopilot(): Promise<void> {
+  const state = readAutopilot();
+  if (!hasWork(state) || isLiving(state.runner) || !isPerson()) return;
+  const runner = spawn(process.execPath, [packageFile('dist/autopilot.js')], {
+    cwd: '/',
+    detached: true,
+    stdio: 'ignore',
+  });
+  await once(runner, 'spawn');
+  runner.unref();
+}

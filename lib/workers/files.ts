@@ -1,0 +1,73 @@
+// Small private JSON files that several processes share without a lock: each is replaced, or created, in one step.
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '../errors.ts';
+
+export const FORMAT = 1;
+/** How long what has ended is kept. */
+export const KEPT_MS = 30 * 24 * 3600 * 1000;
+
+export function makeFolder(folder: string): void {
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+}
+
+export function putJson(file: string, value: object): void {
+  makeFolder(path.dirname(file));
+  fs.renameSync(stage(file, value), file);
+}
+
+/** False if the file is there already, or its folder is gone. Of two that race, one wins. */
+export function claimJson(file: string, value: object): boolean {
+  let staged: string | undefined;
+  try {
+    fs.linkSync((staged = stage(file, value)), file);
+    return true;
+  } catch (error) {
+    if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return false;
+    throw error;
+  } finally {
+    if (staged) fs.rmSync(staged, { force: true });
+  }
+}
+
+/** Undefined for a file that is missing, torn or in another format. */
+export function getJson<Value>(file: string): Value | undefined {
+  return parseJson(textOf(file));
+}
+
+export function parseJson<Value>(text: string): Value | undefined {
+  try {
+    const { version, ...value } = JSON.parse(text);
+    return version === FORMAT ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function textOf(file: string): string {
+  return unlessMissing(() => fs.readFileSync(file, 'utf8'), '');
+}
+
+/** Leaves out files that are still being written. */
+export function namesIn(folder: string): string[] {
+  return unlessMissing(() => fs.readdirSync(folder), []).filter((name) => !name.startsWith('.'));
+}
+
+export function modified(file: string): number {
+  return fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+function stage(file: string, value: object): string {
+  const staged = path.join(path.dirname(file), `.${path.basename(file)}.${process.pid}`);
+  fs.writeFileSync(staged, `${JSON.stringify({ version: FORMAT, ...value })}\n`, { mode: 0o600 });
+  return staged;
+}
+
+function unlessMissing<Value>(read: () => Value, otherwise: Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return otherwise;
+    throw error;
+  }
+}
