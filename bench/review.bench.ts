@@ -32,8 +32,9 @@ function start(args: string[], [cols, rows] = [80, 24]) {
   return { began, child, exited, frameWith };
 }
 
-async function firstScreen(args: string[], text: string): Promise<number> {
+async function firstScreen(args: string[], text: string, keys = ''): Promise<number> {
   const { began, child, exited, frameWith } = start([TORI, ...args]);
+  if (keys) void frameWith('quit').then(() => child.write(keys));
   const shown = await frameWith(text);
   child.kill();
   await exited;
@@ -65,9 +66,13 @@ try {
   const first = await race(9, {
     node: () => start(['-e', '0']).exited,
     review: () => firstScreen(['review'], 'Step 500'),
+    verdict: () => firstScreen(['review'], '10000 calls'),
+    ready: () => firstScreen(['review'], 'Keys', '?'),
     sessions: () => firstScreen([], '1 of 2000'),
   });
   report('First screen of 10,000 calls among 2,000 sessions', first.review, '`node -e 0`', first.node, 5);
+  report('The same, until every turn is judged', first.verdict, '`node -e 0`', first.node);
+  report('The same, until a key pressed at once is answered', first.ready, '`node -e 0`', first.node);
   report('First screen of the list of 2,000 sessions', first.sessions, '`node -e 0`', first.node, 5);
 
   const moving = 'k'.repeat(30) + 'b'.repeat(10);

@@ -42,6 +42,7 @@ export class App {
   private message: Message | undefined;
   private waiting: Press[] = [];
   private busy = false;
+  private pressed = false;
   private idling = false;
   private drawn: Frame | undefined;
   private listener: (() => void) | undefined;
@@ -92,6 +93,7 @@ export class App {
     this.waiting = this.waiting.concat(presses);
     for (let press; !this.busy && (press = this.waiting.shift());) {
       const taken = press;
+      this.pressed = true;
       this.message = undefined;
       this.attempt(() => this.handle(taken));
     }
@@ -100,7 +102,10 @@ export class App {
 
   /** Keys wait while a job runs, and its failure becomes a message. */
   attempt(job: () => unknown): void {
-    const fail = (error: unknown): void => this.say(messageOf(error), 'bad');
+    const fail = (error: unknown): void => {
+      this.say(messageOf(error), 'bad');
+      this.changed();
+    };
     try {
       const result = job();
       if (!(result instanceof Promise)) return;
@@ -114,8 +119,14 @@ export class App {
     }
   }
 
+  /** Looks for news, unless that would hold up someone who is pressing keys. */
+  tick(): void {
+    if (!this.pressed && !this.busy) this.refresh();
+    this.pressed = false;
+  }
+
   refresh(): void {
-    this.attempt(() => this.screens.findLast((screen) => 'refresh' in screen)?.refresh?.() && this.changed());
+    this.attempt(() => this.screens.findLast((screen) => screen.refresh)?.refresh?.() && this.changed());
   }
 
   changed(): void {
@@ -151,7 +162,8 @@ export class App {
     return [...blank(height - lines.length), ...lines].slice(-height);
   }
 
-  private actions(): Actions {
+  /** What the keys do now. */
+  actions(): Actions {
     const top = this.screens.at(-1);
     return { ...top?.actions(), ...(top?.modal ? {} : this.host.common), ...this.host.always };
   }
@@ -168,7 +180,7 @@ export class App {
     this.idling = true;
     setImmediate(() => {
       this.idling = false;
-      this.attempt(() => this.screens.findLast((screen) => 'idle' in screen)?.idle?.() && this.changed());
+      this.attempt(() => this.screens.findLast((screen) => screen.idle)?.idle?.() && this.changed());
     });
   }
 }

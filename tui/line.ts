@@ -49,9 +49,9 @@ export function paragraph(text: string, width: number, ...looks: Look[]): Line[]
   return text.split(/\r?\n/).flatMap((line) => fold([[line.replaceAll('\t', '    '), ...looks]], width));
 }
 
+/** The start of some prose, with spaces for its line breaks. Those of a command or a path are spelt out instead. */
 export function oneLine(text: string): string {
-  return text
-    .slice(0, 2000)
+  return shorten(text, 250)
     .trim()
     .replace(/\s*\n\s*/g, ' ');
 }

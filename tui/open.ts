@@ -30,7 +30,9 @@ export async function openTui(start: Start): Promise<void> {
   });
   // A session that cannot be read is reported before the screen changes.
   app.push(
-    start.screen === 'review' ? new ReviewScreen(app, new FollowedSession(start.session)) : new SessionsScreen(app),
+    start.screen === 'review'
+      ? new ReviewScreen(app, new FollowedSession(start.session, true))
+      : new SessionsScreen(app),
   );
   if (start.screen === 'sessions' && start.notice) app.say(start.notice, 'warn');
 
@@ -41,8 +43,10 @@ export async function openTui(start: Start): Promise<void> {
   try {
     // Loading Ink takes longer than all that came before, so the first frame does not wait for it.
     terminal.paint(app.frame().rows);
+    if (start.screen === 'review') app.refresh();
+    terminal.paint(app.frame().rows);
     const { mount } = await import('./view.tsx');
-    const timer = setInterval(() => app.refresh(), REFRESH_MS);
+    const timer = setInterval(() => app.tick(), REFRESH_MS);
     await mount({ app, terminal }).finally(() => clearInterval(timer));
   } finally {
     terminal.leave();

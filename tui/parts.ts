@@ -5,12 +5,12 @@ import { TONES } from '../lib/review/text.ts';
 import type { Badge } from '../lib/review/view.ts';
 import { dateAndTime } from '../lib/review/words.ts';
 import { tildify } from '../lib/paths.ts';
-import { fit, type Line, oneLine } from './line.ts';
+import { fit, type Line } from './line.ts';
 
 export function badgeLine({ tone, text, detail }: Pick<Badge, 'tone' | 'text' | 'detail'>): Line {
   const { sign, style } = TONES[tone];
-  const name: Line = [[`${sign} ${oneLine(text)}`, style]];
-  return detail ? [...name, [`  ${oneLine(detail)}`]] : name;
+  const name: Line = [[`${sign} ${text}`, style]];
+  return detail ? [...name, [`  ${detail}`]] : name;
 }
 
 export function clueLine({ tone, text, evidence }: Clue): Line {

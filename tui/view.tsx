@@ -1,5 +1,5 @@
 // The Ink tree. It is loaded after the first frame, and draws every later one.
-import { Box, render, Text, useInput } from 'ink';
+import { Box, render, Text, Transform, useInput } from 'ink';
 import { type ReactElement, useCallback, useSyncExternalStore } from 'react';
 import type { App } from './app.ts';
 import type { Terminal } from './terminal.ts';
@@ -21,9 +21,10 @@ function View({ app, terminal }: Props): ReactElement {
   return (
     <Box flexDirection="column" width={width}>
       {rows.map((row, index) => (
-        <Text key={index} wrap="truncate">
-          {row || ' '}
-        </Text>
+        // A row has been fitted already. As a transform's result, Ink does not measure it twice more for each frame.
+        <Transform key={index} transform={() => row}>
+          <Text> </Text>
+        </Transform>
       ))}
     </Box>
   );

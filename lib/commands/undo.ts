@@ -4,10 +4,8 @@ import { examples } from '../cli/examples.ts';
 import { print, warn } from '../cli/output.ts';
 import { parseCount } from '../cli/parse-count.ts';
 import { ToriError } from '../errors.ts';
-import { isWithin, realPath } from '../paths.ts';
-import { requirePerson } from '../session/person.ts';
 import { describePlan, nameOf } from '../snapshots/undo-text.ts';
-import { applyUndo, planUndo } from '../snapshots/undo.ts';
+import { applyUndo, planUndo, requireUndoer } from '../snapshots/undo.ts';
 import { painter } from '../terminal/colour.ts';
 
 interface Options {
@@ -46,7 +44,7 @@ async function undo(args: string[], { turn, yes, dryRun, force }: Options): Prom
 
   const cwd = process.cwd();
   const plan = planUndo({ cwd, snapshot, turn, paths, force });
-  if (!isWithin(realPath(cwd), plan.root)) requirePerson('Undoing changes in another project');
+  requireUndoer(plan);
   print(describePlan(plan, painter(process.stdout), dryRun).join('\n'));
   if (dryRun) return;
   if (plan.actions.length > 0 && !yes && !(await confirm('Undo these changes?')))

@@ -1,8 +1,12 @@
 // Fits text that is already `visible` to a terminal, where a wide character takes two columns.
-import stringWidth from 'string-width';
+import { stringWidth } from './string-width.cjs';
+
+const ONE_COLUMN_EACH = /^[ -~·…✓✗─▌●↑↓←→]*$/;
+const LONGEST_CLUSTER = 16;
+let segmenter: Intl.Segmenter | undefined;
 
 export function widthOf(text: string): number {
-  return /^[ -~·…✓✗─▌●↑↓←→]*$/.test(text) ? text.length : stringWidth(text);
+  return ONE_COLUMN_EACH.test(text) ? text.length : stringWidth(text);
 }
 
 export function pad(text: string, width: number): string {
@@ -33,12 +37,15 @@ export function pageWidth(stream: NodeJS.WriteStream): number {
   return Math.max(40, Math.min(stream.columns || 80, 120));
 }
 
+/** It never parts a letter from its accent, or an emoji from its modifiers. */
 function prefix(text: string, width: number): string {
+  const room = Math.max(0, width);
+  if (ONE_COLUMN_EACH.test(text.slice(0, room + 1))) return text.slice(0, room);
   let [used, end] = [0, 0];
-  for (const character of text) {
-    used += character < '\x7f' ? 1 : widthOf(character);
-    if (used > width) break;
-    end += character.length;
+  for (const { segment } of (segmenter ??= new Intl.Segmenter()).segment(text.slice(0, (room + 1) * LONGEST_CLUSTER))) {
+    used += widthOf(segment);
+    if (used > room) break;
+    end += segment.length;
   }
   return text.slice(0, end);
 }

@@ -3,6 +3,7 @@ import { followJournal } from '../session/journal-read.ts';
 import type { JournalRecord } from '../session/records.ts';
 import { listRuns } from '../session/runs.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
+import { glimpse } from './glimpse.ts';
 import { buildReview } from './model.ts';
 import type { Review } from './view.ts';
 
@@ -14,11 +15,18 @@ export class FollowedSession {
   settings: Settings = loadSettings();
   private readonly news: () => JournalRecord[];
 
-  constructor(info: SessionInfo) {
+  /** With `hurry`, a long session starts out `partial`. */
+  constructor(info: SessionInfo, hurry: boolean = false) {
+    const end = hurry ? glimpse(info, this.settings) : undefined;
     this.news = followJournal(info);
-    this.records = this.news();
-    this.review = buildReview(this.records, this.settings);
+    this.records = end ? [] : this.news();
+    this.review = end ?? buildReview(this.records, this.settings);
     this.running = this.isRunning();
+  }
+
+  /** The review holds only the latest turns, until the first `refresh`. */
+  get partial(): boolean {
+    return this.records.length === 0;
   }
 
   /** Says whether anything has changed. */

@@ -12,9 +12,9 @@ export function readJournal(session: SessionInfo): JournalRecord[] {
   return followJournal(session)();
 }
 
-/** Gives a function that returns the records written since it was last called. */
-export function followJournal(session: SessionInfo): () => JournalRecord[] {
-  let offset = 0;
+/** Gives a function that returns the records written since it was last called, starting at byte `from`. */
+export function followJournal(session: SessionInfo, from: number = 0): () => JournalRecord[] {
+  let offset = from;
   return () => {
     const bytes = readBytes(session, offset, Infinity);
     const end = bytes.lastIndexOf('\n') + 1;

@@ -1,7 +1,8 @@
 // Takes back what a session changed: first a plan to show, then the change itself.
 import path from 'node:path';
 import { ToriError } from '../errors.ts';
-import { isWithin, tildify } from '../paths.ts';
+import { isWithin, realPath, tildify } from '../paths.ts';
+import { requirePerson } from '../session/person.ts';
 import { Camera } from './camera.ts';
 import { matches, valuesIn } from './chains.ts';
 import { isRepository, keyOf, type Item } from './changes.ts';
@@ -75,6 +76,11 @@ export function planUndo(request: UndoRequest): UndoPlan {
     }
     return { start, root, ...planned, warnings: start ? warningsFor(history, start, planned.actions) : [] };
   });
+}
+
+/** An agent may undo only in the project in which it runs the command. */
+export function requireUndoer({ root }: UndoPlan): void {
+  if (!isWithin(realPath(process.cwd()), root)) requirePerson('Undoing changes in another project');
 }
 
 /** Takes a snapshot, then makes the plan's changes. Anything that has changed since the plan was made is left alone. */

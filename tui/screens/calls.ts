@@ -4,7 +4,7 @@ import { TONES } from '../../lib/review/text.ts';
 import type { CallView, TurnView } from '../../lib/review/view.ts';
 import { callOutcome, duration } from '../../lib/review/words.ts';
 import type { Actions } from '../keys.ts';
-import { fit, fold, type Line, type Look, oneLine, paragraph, type Size } from '../line.ts';
+import { fit, fold, type Line, type Look, paragraph, type Size } from '../line.ts';
 import { List } from '../list.ts';
 import { inside, panel, WIDE, withDetails } from '../panel.ts';
 import { advice, clock, clueLine } from '../parts.ts';
@@ -85,7 +85,7 @@ export class CallsTab implements Tab {
       [call.decision.padEnd(6), DECISIONS[call.decision]],
       [`${call.tool === 'shell' ? '$' : call.tool.replace('_file', '')} `, 'cyan'],
       [call.subagent ? '(subagent) ' : '', 'dim'],
-      [oneLine(call.summary)],
+      [call.summary],
     ];
     return fit(line, width, [
       [[...flags].map((flag) => ` ${flag}`).join(''), 'yellow'],

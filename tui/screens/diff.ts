@@ -7,7 +7,7 @@ import { blindBadge } from '../../lib/review/words.ts';
 import { insertText } from '../../lib/session/insert.ts';
 import { requirePerson } from '../../lib/session/person.ts';
 import type { Actions } from '../keys.ts';
-import { fit, fold, type Line, type Look, paragraph, type Size } from '../line.ts';
+import { fit, fold, type Line, lineWidth, type Look, paragraph, type Size } from '../line.ts';
 import { List } from '../list.ts';
 import { inside, panel } from '../panel.ts';
 import { advice, badgeLine, shortPath } from '../parts.ts';
@@ -122,7 +122,7 @@ export class DiffTab implements Tab {
     if (sign === undefined)
       return [[gutter(''), [row.text.trim(), kind === 'hunk' ? 'cyan' : file.added ? 'dim' : 'yellow']]];
     if (this.query && this.matches()(row)) looks.push('bold');
-    const text = row.text.slice(0, width * MOST_ROWS * 2).replaceAll('\t', '    ');
+    const text = row.text.replaceAll('\t', '    ');
     return fold([[text, ...looks]], width - this.digits - 2, { most: MOST_ROWS }).map((piece, index) => [
       gutter(index > 0 ? '' : (line ?? '')),
       [sign, ...looks],
@@ -132,10 +132,14 @@ export class DiffTab implements Tab {
 }
 
 function fileLine({ file: { path, change, blind, added, removed } }: DiffRow, width: number): Line {
-  const flag = blind ? blindBadge([path]).flatMap(({ tone, text }) => badgeLine({ tone, text })) : [];
-  return fit([[path, 'bold'], [change === 'modified' ? '' : `  ${change}`]], width, [
+  const flag = blind ? blindBadge([path]).flatMap(({ tone, text }): Line => [[' '], ...badgeLine({ tone, text })]) : [];
+  const name: Line = [[path, 'bold'], [change === 'modified' ? ' ' : `  ${change} `]];
+  const facts: Line = [
     ...flag,
-    [added > 0 ? `  +${added}` : '', 'green'],
+    [added + removed > 0 ? ' ' : ''],
+    [added > 0 ? ` +${added}` : '', 'green'],
     [removed > 0 ? ` -${removed}` : '', 'red'],
-  ]);
+  ];
+  const rule = '─'.repeat(Math.max(0, width - lineWidth([...name, ...facts]) - 1));
+  return fit([...name, [rule, 'dim']], width, facts);
 }

@@ -65,7 +65,8 @@ export function projectActions(app: App, row: ProjectRow, details: ProjectDetail
         await projects.saveChecks(project, text);
         done(`Saved the checks of ${name}.`);
       };
-      edit(app, { title: `Checks of ${name}`, lead, text: `${checks.join('\n')}\n`, rows: 20, action: 'save', finish });
+      const [text, rows] = [`${checks.join('\n')}\n`, checks.length + 4];
+      edit(app, { title: `Checks of ${name}`, lead, text, rows, action: 'save', finish });
     }),
     resetChecks: when(checksFrom !== 'default', () => {
       projects.requireCheckEditor();

@@ -32,18 +32,18 @@ export class ReviewScreen implements Screen {
     );
     this.sieve = new Sieve(app, TURN_FILTERS, turnTexts, () => this.fill());
     this.fill();
-    const pressing = session.running ? session.review.turns.at(-1) : mostPressing(session.review);
-    this.list.select((turn) => turn === pressing);
+    this.selectPressing();
   }
 
   draw(size: Size): Line[] {
     const { list, session } = this;
     const head = this.head(size).slice(0, Math.max(1, size.height - 6));
     const turns = (room: Size): Line[] => {
-      const rows = list.draw(inside(room), (turn, width) => turnRows(turn, width, session.review.turns.length));
+      const rows = list.draw(inside(room), (turn, width) => turnRows(turn, width, session.review.turns.at(-1)));
       const empty = advice(session.running ? 'No turn yet. Each one appears here as it starts.' : 'It had no turns.');
-      const body = rows.length > 0 ? rows : this.sieve.nothing(empty);
-      return panel({ title: [['Turns', 'bold'], ...this.sieve.label()], note: list.position, body }, room);
+      const body = rows.length > 0 || session.partial ? rows : this.sieve.nothing(empty);
+      const note = session.partial ? undefined : list.position;
+      return panel({ title: [['Turns', 'bold'], ...this.sieve.label()], note, body }, room);
     };
     const { current } = list;
     const lines = (room: Size): Line[] => (current ? summaryPreview(current, room) : []);
@@ -84,8 +84,10 @@ export class ReviewScreen implements Screen {
   }
 
   refresh(): boolean {
+    const { partial } = this.session;
     const changed = this.session.refresh();
     this.fill();
+    if (partial) this.selectPressing();
     const state = this.session.running ? this.noted : this.session.records;
     if (state !== this.noted) noteLook(this.session.review.session.id);
     this.noted = state;
@@ -96,13 +98,20 @@ export class ReviewScreen implements Screen {
     this.list.set(this.sieve.apply(this.session.review.turns));
   }
 
+  private selectPressing(): void {
+    const { running, review } = this.session;
+    const pressing = running ? review.turns.at(-1) : mostPressing(review);
+    this.list.select((turn) => turn === pressing);
+  }
+
   private turnTo(index: number): void {
     this.fill();
     this.list.select((turn) => turn.index === index);
   }
 
   private head({ width }: Size): Line[] {
-    const { review, settings } = this.session;
+    const { review, settings, partial } = this.session;
+    if (partial) return [sessionBar(this.session, width), [[' Judging the whole session…', 'cyan']]];
     const problem = settings.damaged ?? settings.problems[0];
     const limits = review.limits.length + review.notes.length;
     const facts = sessionFacts(review).join(' · ');
@@ -120,8 +129,8 @@ function emphasise(span: Line[number], index: number): Line[number] {
   return index === 0 ? [...span, 'bold'] : span;
 }
 
-function turnRows(turn: TurnView, width: number, turns: number): Line[] {
-  const number = `${String(turn.index).padStart(String(turns).length)}  `;
+function turnRows(turn: TurnView, width: number, last: TurnView = turn): Line[] {
+  const number = `${String(turn.index).padStart(String(last.index).length)}  `;
   const stopped = turn.calls.filter(wasStopped);
   const taint = turn.calls.find((call) => call.taint)?.taint;
   const marks = turn.badges.map(badgeLine);

@@ -4,7 +4,7 @@ import { type Clue, cluesOf, wasStopped } from '../../lib/review/filters.ts';
 import type { TurnView } from '../../lib/review/view.ts';
 import { callOutcome } from '../../lib/review/words.ts';
 import type { Actions } from '../keys.ts';
-import { fold, type Line, paragraph, type Size } from '../line.ts';
+import { fold, type Line, oneLine, paragraph, type Size } from '../line.ts';
 import { List } from '../list.ts';
 import { inside, panel } from '../panel.ts';
 import { badgeLine, clueLine } from '../parts.ts';
@@ -87,7 +87,7 @@ function entryRows({ label, line }: Entry, previous: Entry | undefined, width: n
 function entriesOf(turn: TurnView): Entry[] {
   const { prompt, badges, calls, changed, notes, index } = turn;
   const verdict = badges.filter(({ kind }) => kind === 'verdict');
-  const asked = prompt.trim().replace(/\s*\n\s*/g, ' ') || '(no prompt seen)';
+  const asked = oneLine(prompt) || '(no prompt seen)';
   return [
     { label: 'Prompt', key: '', line: [[asked]] },
     ...verdict.map((badge) => ({ label: 'Verdict', key: '', line: badgeLine(badge) })),

@@ -1,9 +1,7 @@
 import { count } from '../../lib/cli/output.ts';
 import { ToriError } from '../../lib/errors.ts';
-import { isWithin, realPath } from '../../lib/paths.ts';
 import type { FollowedSession } from '../../lib/review/follow.ts';
 import type { TurnView } from '../../lib/review/view.ts';
-import { requirePerson } from '../../lib/session/person.ts';
 import type { App } from '../app.ts';
 import { type Line, mark, readPainted } from '../line.ts';
 import { ask, folded, showPage } from '../sheets.ts';
@@ -13,13 +11,13 @@ export async function offerUndo(app: App, { review }: FollowedSession, turn: Tur
   const snapshot = turn.snapshot ?? turn.changes[0]?.before;
   const why = review.session.imported ? 'An imported session has no snapshots' : `Turn ${turn.index} has no snapshot`;
   if (!snapshot) throw new ToriError(`${why}, so it cannot be undone.`);
-  const [{ applyUndo, planUndo }, { describePlan, nameOf }] = await Promise.all([
+  const [{ applyUndo, planUndo, requireUndoer }, { describePlan, nameOf }] = await Promise.all([
     import('../../lib/snapshots/undo.ts'),
     import('../../lib/snapshots/undo-text.ts'),
   ]);
   const request = { cwd: review.session.project, snapshot, paths: file === undefined ? [] : [file] };
   const plan = await app.work('Comparing the project with the snapshot', () => planUndo(request));
-  if (!isWithin(realPath(process.cwd()), plan.root)) requirePerson('Undoing changes in another project');
+  requireUndoer(plan);
 
   const later = review.turns
     .slice(turn.index)
