@@ -13,6 +13,7 @@ import { findProject } from '../trust/project.ts';
 import { isAway } from '../workers/away.ts';
 import { runErrand } from './errand.ts';
 import { type HelloWatch, watchForHello } from './hello.ts';
+import { killTree } from './kill-tree.ts';
 import { openRun } from './run.ts';
 import { RUN_TITLE } from './runs.ts';
 
@@ -49,7 +50,7 @@ export async function wrap(
   const live: { child?: AgentProcess; hello?: HelloWatch; stopped?: string } = {};
   const stop = (reason: string): void => {
     live.stopped ??= reason;
-    live.child?.kill('SIGKILL');
+    if (live.child) killTree(live.child.pid);
   };
   const insert = (text: string): void => {
     if (!live.child?.screen)
