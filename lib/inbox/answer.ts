@@ -1,6 +1,6 @@
 // The caller has made sure that a person is answering. `by` says from where, and goes to the audit log.
 import fs from 'node:fs';
-import { answerDraft } from '../approvals/drafts.ts';
+import { answerDraft, listDrafts } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
@@ -15,26 +15,28 @@ import type { DeclinedItem, DraftItem, FinishedItem, InboxAnswer, InboxItem, Ori
 import { noticePath } from './notices.ts';
 
 const LONGEST_NOTE = 2000;
+/** A shorter start of an id could come to mean an item that the person never saw. */
+const SHORTEST_ID = 4;
 
-/** Answers the item with exactly this id, and says what came of it. */
+/** Answers the item with this id or start of an id, and says what came of it. */
 export async function answerInbox(id: string, { choice, note }: InboxAnswer, by: string): Promise<string> {
   if (note && note.length > LONGEST_NOTE) throw new ToriError(`A note may have ${LONGEST_NOTE} characters at most.`, 2);
   const asks = asksUpTo(id);
   if (asks.length > 0 && (choice === 'allow' || choice === 'deny'))
     return answerAsks(asks, choice === 'allow', by, note);
   if (asks.length > 0 && choice === 'untaint') return clearTaint(asks, by);
-  const item = findItem(id, true);
+  const item = findItem(id);
   if (!item.choices.includes(choice))
     throw new ToriError(`${id} does not take "${choice}". It takes: ${item.choices.join(', ')}.`, 2);
   if (choice === 'untaint') return clearTaint(item.sessions, by);
   if (item.kind === 'draft') return settleDraft(item, { choice, note }, by);
   if (item.kind !== 'ask') await dismiss(item, by);
-  return `Dismissed ${id}.`;
+  return `Dismissed ${item.id}.`;
 }
 
-/** The item with that id or, unless `exact`, that start of an id. */
-export function findItem(id: string, exact: boolean = false): InboxItem {
-  const found = listInbox().filter((item) => (exact ? item.id === id : id && item.id.startsWith(id.toLowerCase())));
+export function findItem(id: string): InboxItem {
+  if (id.length < SHORTEST_ID) throw new ToriError(`Type at least ${SHORTEST_ID} characters of the id.`, 2);
+  const found = listInbox().filter((item) => isStartOf(item.id, id));
   if (found.length > 1) throw new ToriError(`${found.length} items start with "${id}". Type more of the id.`, 2);
   if (found[0]) return found[0];
   throw new ToriError(
@@ -45,7 +47,10 @@ export function findItem(id: string, exact: boolean = false): InboxItem {
 /** That ask, and the earlier ones about the same command: what the person saw under this id. */
 function asksUpTo(id: string): ParkedAsk[] {
   const asks = listAsks();
-  const index = asks.findIndex((ask) => ask.id === id);
+  const index = asks.findIndex((ask) => isStartOf(ask.id, id));
+  const ids = [...asks, ...listDrafts()].filter((each) => isStartOf(each.id, id));
+  if (index >= 0 && ids.length > 1)
+    throw new ToriError(`${ids.length} items start with "${id}". Type more of the id.`, 2);
   return asks.slice(0, index + 1).filter(({ key }) => key === asks[index]?.key);
 }
 
@@ -82,7 +87,7 @@ async function clearTaint(origins: Origin[], by: string): Promise<string> {
   return cleared.length > 0 ? `Cleared the taint of ${cleared.join(', ')}.` : 'There was no taint to clear.';
 }
 
-async function dismiss(item: DeclinedItem | FinishedItem, by: string): Promise<void> {
+export async function dismiss(item: DeclinedItem | FinishedItem, by: string): Promise<void> {
   const origin = item.sessions[0] as Origin;
   const texts = { summary: `${item.kind}: ${item.title}`, reason: `Dismissed by ${by}.` };
   await audit({ ...entryFor(origin), class: '-', decision: 'allow', ...texts });
@@ -97,4 +102,8 @@ function entryFor({ session, agent, taint }: Origin): {
   tainted: boolean;
 } {
   return { session, agent, tool: 'inbox', tainted: taint !== undefined };
+}
+
+function isStartOf(id: string, typed: string): boolean {
+  return typed.length >= SHORTEST_ID && id.startsWith(typed.toLowerCase());
 }

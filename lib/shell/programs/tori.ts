@@ -14,8 +14,11 @@ const tori: Program = (run) => {
   const own = texts(run.args).filter((text) => text.startsWith('-') && !/^--(json|no-color|all)$/.test(text));
   const onlyShows =
     (command === 'trust' && options.has('list')) ||
-    (/^(proposals|inbox)$/.test(command) && /^(list|show|)$/.test(verb) && own.length === 0) ||
+    (/^(proposals|inbox|workers)$/.test(command) && /^(list|show|log|follow|)$/.test(verb) && own.length === 0) ||
+    (command === 'autopilot' && verb === '') ||
     (/^(remote|autopilot)$/.test(command) && verb === 'status');
+  // Another session's words may hold the outside text that it has read.
+  if (command === 'workers' && /^(log|follow)$/.test(verb)) run.step.sources.push("a worker's output");
   if (
     READS.test(command) ||
     onlyShows ||

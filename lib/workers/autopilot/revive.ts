@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { warn } from '../../cli/output.ts';
+import { messageOf } from '../../errors.ts';
 import { packageFile } from '../../package-root.ts';
 import { isPerson } from '../../session/person.ts';
 import { isLiving } from '../owner.ts';
@@ -16,4 +18,9 @@ export async function reviveAutopilot(): Promise<void> {
   });
   await once(runner, 'spawn');
   runner.unref();
+}
+
+/** For commands that are about something else: after a restart, the person's first look sets the queue going again. */
+export function wakeAutopilot(): Promise<void> {
+  return reviveAutopilot().catch((error) => warn(messageOf(error)));
 }

@@ -1,0 +1,32 @@
+import { tildify } from '../paths.ts';
+import { clip, pad } from '../review/columns.ts';
+import { dateAndTime } from '../review/words.ts';
+import type { Paint, Style } from '../terminal/colour.ts';
+import { visible } from '../terminal/sanitise.ts';
+import type { Worker } from './record.ts';
+
+const STYLES: Partial<Record<Worker['state'], Style>> = {
+  starting: 'green',
+  running: 'green',
+  finished: 'dim',
+  stopped: 'dim',
+};
+
+/** A worker as `--json` prints it. */
+export function workerJson({ supervisor, end, ...worker }: Worker): object {
+  return { ...worker, pid: supervisor.pid, ended: end?.at, code: end?.code, problem: end?.problem };
+}
+
+/** Two lines a worker. `waiting` holds the sessions that have an ask in the inbox. */
+export function workersText(workers: Worker[], waiting: Set<string | undefined>, paint: Paint, width: number): string {
+  return workers
+    .map(({ id, session, state, command, cwd, started, end }) => {
+      const label = waiting.has(session)
+        ? paint('yellow', pad('waiting', 11))
+        : paint(STYLES[state] ?? 'red', pad(state, 11));
+      const facts = [dateAndTime(started), tildify(cwd), ...(state === 'failed' ? [`exit ${end?.code}`] : [])];
+      const fit = (text: string): string => clip(visible(text), width - id.length - 13);
+      return `${paint('cyan', id)}  ${label}${fit(command.replace(/^\S*\//, ''))}\n${pad('', id.length + 13)}${paint('dim', fit(facts.join(' · ')))}`;
+    })
+    .join('\n');
+}
