@@ -6,6 +6,7 @@ export function define(command: Command): void {
   examples(command, 'tori wrap claude', 'tori wrap --auto codex', 'tori wrap --auto claude -p "fix the failing test"')
     .option('--auto', 'allow writing files and running programs; ask only about what cannot be undone')
     .option('--unattended', 'decline whatever would ask, as when there is no terminal')
+    .addOption(new Option('--acp', 'stand between an editor and an ACP agent, on stdin and stdout').conflicts('watch'))
     .addOption(
       new Option('--watch <how>', 'how to see the commands of an agent without hooks').choices(['exec', 'shell']),
     )
@@ -13,7 +14,8 @@ export function define(command: Command): void {
     .argument('<agent>', 'a program, by name or path')
     .argument('[args...]', 'passed to it untouched')
     .passThroughOptions()
-    .action(async (agent: string, args: string[], options: WrapOptions) => {
-      process.exitCode = await wrap([agent, ...args], options);
+    .action(async (agent: string, args: string[], options: WrapOptions & { acp?: boolean }) => {
+      const run = options.acp ? (await import('../acp/proxy.ts')).wrapAcp : wrap;
+      process.exitCode = await run([agent, ...args], options);
     });
 }

@@ -20,11 +20,16 @@ export async function runErrand({ adapter, program, args }: Recognised, project:
   warn(`This folder is not trusted and has settings for ${adapter.title}, so the command runs in an empty folder.`);
   const empty = fs.mkdtempSync(path.join(tmpdir(), 'tori-'));
   try {
-    return await run(
-      [...program.map((word) => (word.includes('/') && fs.existsSync(word) ? path.resolve(word) : word)), ...args],
-      empty,
-    );
+    return await run([...anchored(program), ...args], empty);
   } finally {
     fs.rmSync(empty, { recursive: true, force: true });
   }
+}
+
+/** A command line that works from another folder. A folder that is merely named like a package is not taken for it. */
+export function anchored(command: string[]): string[] {
+  const isPath = (word: string): boolean =>
+    /^\.\.?(\/|$)/.test(word) ||
+    (/^[^@].*(\/|\.([cm]?[jt]s|py|sh)$)/.test(word) && fs.existsSync(word) && fs.statSync(word).isFile());
+  return command.map((word) => (isPath(word) ? path.resolve(word) : word));
 }

@@ -8,6 +8,7 @@ import type { Keeper } from '../snapshots/keeper.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
 import type { Project } from '../trust/project.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
+import type { Call } from './events.ts';
 import type { FactSource } from './journal-facts.ts';
 import type { SessionLog } from './log.ts';
 import type { Witness } from './unhooked.ts';
@@ -34,5 +35,5 @@ export interface Parts {
   /** Set for an agent without hooks, whose whole turn is the window for changes. */
   witness?: Witness;
   /** Shows tori's own prompt. Set while there is somewhere to show it. */
-  ask?(question: Question): Promise<Answer>;
+  ask?(question: Question, call: Call): Promise<Answer>;
 }

@@ -7,8 +7,8 @@ import type { ChangeRecord, JournalRecord } from './records.ts';
 
 /** What was seen beneath an agent that reports nothing itself. */
 export interface Witness {
-  /** The call that last wrote the file. Undefined is the agent's own process. */
-  authorOf(file: string): string | undefined;
+  /** The call that last wrote the file. Undefined is the agent's own process. `during` was running then. */
+  authorOf(file: string, during?: string): string | undefined;
   seesReads(): boolean;
 }
 
@@ -46,7 +46,7 @@ export function byAuthor(record: JournalRecord, witness: Witness | undefined): J
   const { authorOf, seesReads } = witness;
   const groups = new Map<string | undefined, ChangeRecord['files']>();
   for (const file of record.files) {
-    const author = authorOf(file.path);
+    const author = authorOf(file.path, record.id);
     (groups.get(author) ?? groups.set(author, []).get(author))?.push(file);
   }
   const commands = [...groups].flatMap(([id, files]) => (id === undefined ? [] : { ...record, id, files }));

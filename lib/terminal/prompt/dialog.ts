@@ -1,4 +1,5 @@
 // What keys mean to one question. An answer takes a pause, a choice and Enter, which running text never supplies.
+import { labelOf } from '../offers.ts';
 import { fromBytes, toBytes } from '../bytes.ts';
 import type { Input } from '../keys.ts';
 import { withoutPasteMarks } from '../paste.ts';
@@ -33,9 +34,9 @@ export class Dialog {
 
   constructor(question: Question) {
     const offers: Option[] = [
-      { key: 'a', choice: 'class', label: `Allow ${question.class} calls for the rest of the session` },
-      { key: 'c', choice: 'untaint', label: 'Allow, and clear the taint' },
-      { key: 't', choice: 'trust', label: 'Allow, and trust this project' },
+      { key: 'a', choice: 'class', label: labelOf('class', question.class) },
+      { key: 'c', choice: 'untaint', label: labelOf('untaint', question.class) },
+      { key: 't', choice: 'trust', label: labelOf('trust', question.class) },
     ];
     this.options = [
       { key: 'y', choice: 'once', label: 'Allow once' },
