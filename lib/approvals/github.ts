@@ -20,13 +20,14 @@ export async function findRepository(
 export async function findPull(
   place: Workplace,
   { repository, pull, commit }: { repository?: string; pull?: string; commit?: string },
+  timeout?: number,
 ): Promise<Pull & { title: string }> {
   await requireKnownHost(place, repository);
   if (pull?.includes('://')) await requireKnownHost(place, pull);
   const selector = pull ?? (repository && (await place.branch()));
   const named = [...(repository ? [`--repo=${repository}`] : []), ...(selector ? ['--', selector] : [])];
   const fields = 'number,url,title,state,baseRefName,headRefName,headRefOid';
-  const found = JSON.parse(await place.gh(['pr', 'view', '--json', fields, ...named]));
+  const found = JSON.parse(await place.gh(['pr', 'view', '--json', fields, ...named], { timeout }));
   const { number, title, state, baseRefName: base, headRefName: head, headRefOid } = found;
   if (state !== 'OPEN') throw new ToriError(`Pull request #${number} is already ${state.toLowerCase()}.`);
   if (commit && !headRefOid.startsWith(commit)) {

@@ -4,6 +4,7 @@ import { discover } from '../git/repositories.ts';
 import type { Parts } from '../session/parts.ts';
 import { type Action, targetOf } from './action.ts';
 import { auditDraft, type Draft, listDrafts, mark, saveDraft } from './drafts.ts';
+import { requireRead } from './heads.ts';
 import type { Intent } from './intent.ts';
 import { type Plan, plan } from './plan.ts';
 import { screenHistory, screenWords } from './screen.ts';
@@ -22,6 +23,7 @@ export async function propose(parts: Parts, place: Workplace, intent: Intent): P
   if (!planned) return undefined;
   const action: Action = JSON.parse(JSON.stringify(planned.action));
   screenWords(action, parts.secrets);
+  if ('number' in action && !('commit' in intent && intent.commit)) requireRead(parts, action);
 
   const folder = discover(place.folder)?.tree ?? place.folder;
   const versions = listDrafts().filter(

@@ -38,6 +38,8 @@ export function screenHistory(
     if (reason) throw new ToriError(`${reason} Take it out of every commit, or leave the push to the person.`);
   }
   // Line by line, so that nothing in a file can make the rest of the diff vanish.
-  const redacted = secrets.redactWords(lines);
+  const signs = lines.map((line) => /^[-+]*/.exec(line)?.[0] ?? '');
+  const rests = secrets.redactWords(lines.map((line, at) => line.slice(signs[at]?.length)));
+  const redacted = rests.map((rest, at) => `${signs[at]}${rest}`);
   return { diff: redacted.join('\n'), masked: redacted.filter((line, at) => line !== lines[at]).length };
 }

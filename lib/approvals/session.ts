@@ -7,6 +7,7 @@ import { analyseCall } from '../shell/analyse.ts';
 import { auditDraft, type Draft, readDraft } from './drafts.ts';
 import { checkIntent, type Intent } from './intent.ts';
 import { propose } from './propose.ts';
+import { NOTHING_TO_PUSH } from './push.ts';
 import { sendDraft } from './spend.ts';
 import { Workplace } from './workplace.ts';
 
@@ -25,7 +26,7 @@ export function requestApproval(parts: Parts, request: unknown, cwd: string = pa
     const intent = checkIntent(request);
     await requireNotDenied(parts, intent.kind, cwd);
     const proposed = await propose(parts, new Workplace(cwd), intent);
-    if (!proposed) throw new ToriError('There is nothing to push: the remote has it all.');
+    if (!proposed) throw new ToriError(NOTHING_TO_PUSH);
     return proposed.draft;
   }).catch((error) => Promise.reject(new ToriError(`No draft was left. ${parts.secrets.redact(messageOf(error))}`)));
 }

@@ -91,7 +91,7 @@ export class Workplace {
       reject: false,
     });
     if (codeOf(result) === 'ENOENT') throw new ToriError(`${program} could not be started in ${cwd}.`);
-    if (result.timedOut) throw new ToriError(`${program} had not finished after ${timeout / 60_000} minutes.`);
+    if (result.timedOut) throw new ToriError(`${program} had not finished after ${timeout / 1000} seconds.`);
     if (result.isMaxBuffer)
       throw new ToriError(`Its diff is over ${MOST_MEGABYTES} MB, too much for a draft. Leave it to the person.`);
     return { ok: !result.failed, stdout: result.stdout, stderr: result.stderr };

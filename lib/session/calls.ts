@@ -1,5 +1,5 @@
 // One tool call, from the hook that holds it to its result.
-import { needsApproval } from '../approvals/wanted.ts';
+import { needsApproval, readsPull } from '../approvals/wanted.ts';
 import { messageOf } from '../errors.ts';
 import { judge, type Judgement } from '../gate/judge.ts';
 import { policyFor } from '../gate/policy.ts';
@@ -7,7 +7,7 @@ import { type Route, route } from '../gate/route.ts';
 import { taintSource } from '../gate/taint.ts';
 import { adviceFor, declinedReason, reasonFor } from '../gate/wording.ts';
 import { analyseCall } from '../shell/analyse.ts';
-import type { Facts, Hazard } from '../shell/facts.ts';
+import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { askPerson, type Held } from './ask.ts';
 import type { Call, EventOf, Outcome, Reply } from './events.ts';
@@ -36,13 +36,17 @@ export class Calls {
 
   async gate(event: EventOf<'call'>): Promise<Reply> {
     const { inOrder } = this.parts;
+    let reads: Step[] = [];
     const first = await inOrder(async () => {
       const weighed = await this.weigh(event);
       if (weighed.drafted) return weighed;
+      if (!this.parts.attended) reads = weighed.facts.steps.filter(readsPull);
       if (weighed.route !== "tori's prompt") return this.settle(weighed);
       await this.audit(weighed, 'ask', reasonFor(weighed.verdict, weighed.facts));
       return weighed;
     });
+    for (const step of 'decision' in first && first.decision === 'deny' ? [] : reads)
+      await (await import('../approvals/heads.ts')).noteRead(this.parts, step);
     if ('decision' in first) return first;
     if (first.drafted) return this.byApproval(first);
     const resolution = await askPerson(first, this.parts);

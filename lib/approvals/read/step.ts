@@ -56,10 +56,17 @@ export async function readStep(step: Step, place: Workplace): Promise<Intent> {
 }
 
 /** tori reads these on the agent's behalf, so it reads only where any agent may. */
-export function textReader({ files, project, temp, isSecret }: Surroundings): (file: string) => string | undefined {
+export function textReader({
+  files,
+  project,
+  home,
+  temp,
+  isSecret,
+}: Surroundings): (file: string) => string | undefined {
   return (file) => {
     const real = files.real(file);
-    if (isSecret(real) || ![project, ...temp].some((folder) => isWithin(real, folder))) return undefined;
+    const isTemporary = !isWithin(real, files.real(home)) && temp.some((folder) => isWithin(real, folder));
+    if (isSecret(real) || !(isWithin(real, project) || isTemporary)) return undefined;
     const { bytes, problem } = readRegular(real);
     return bytes && !problem && isUtf8(bytes) ? bytes.toString() : undefined;
   };
