@@ -12,6 +12,8 @@ interface Options {
   lock: string;
   /** What the variable that names this plugin held before, for the commands that opencode starts. */
   ownConfig: string;
+  /** A folder that belongs first on those commands' PATH. */
+  gitShim?: string;
 }
 
 interface BusEvent {
@@ -25,7 +27,10 @@ interface Part {
   messageID: string;
 }
 
-export async function tori({ directory, client }: Input, { relayFile, lock, ownConfig }: Options): Promise<object> {
+export async function tori(
+  { directory, client }: Input,
+  { relayFile, lock, ownConfig, gitShim }: Options,
+): Promise<object> {
   // opencode does not wait for `event`, so reports are kept in order here.
   let reported = Promise.resolve('');
   const report = (hook: string, payload: object): Promise<string> =>
@@ -60,6 +65,7 @@ export async function tori({ directory, client }: Input, { relayFile, lock, ownC
     },
     async 'shell.env'(_: object, output: { env: Record<string, string> }) {
       output.env.OPENCODE_CONFIG_CONTENT = ownConfig;
+      if (gitShim) output.env.PATH = `${gitShim}:${output.env.PATH ?? process.env.PATH}`;
     },
     async event({ event }: { event: BusEvent }) {
       if (!/^session\.(created|error|idle)$/.test(event.type) && event.properties?.part?.state?.status !== 'error')

@@ -1,5 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { readdir, stat } from 'node:fs/promises';
+import fs from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { ToriError } from '../errors.ts';
@@ -31,11 +30,11 @@ import {
   unreadable,
 } from './shared/findings.ts';
 import { type FolderRule, matchesWildcard, strictestOf } from './shared/folder-rules.ts';
-import { gatingCommand, reportingCommand } from './shared/hook-command.ts';
 import { listOf, textOf } from './shared/payload.ts';
 import { hasTerminal, readOwnSettings, startAllowance } from './shared/start.ts';
 import { followTranscripts } from './shared/transcript.ts';
 
+const HOOKS = ['sessionStart', 'userPromptSubmitted', 'preToolUse', 'postToolUse', 'postToolUseFailure', 'agentStop'];
 const OWN_SETTINGS = ['.github/copilot/settings.json', '.github/copilot/settings.local.json'];
 /** Copilot reads these too. Their own agent's scan lists them. */
 const BORROWED_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
@@ -139,20 +138,17 @@ function ownFiles(home: string): string[] {
 
 function writePlugin(host: Host): string {
   const folder = path.join(host.runFolder, 'copilot-plugin');
-  const commands = [
-    ['preToolUse', gatingCommand(host, 'preToolUse')],
-    ...['sessionStart', 'userPromptSubmitted', 'postToolUse', 'postToolUseFailure', 'agentStop'].map((event) => [
-      event,
-      reportingCommand(host, event),
-    ]),
-  ];
-  const events = commands.map(([event, bash]) => [event, [{ type: 'command', bash, timeoutSec: HOOK_SECONDS }]]);
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(
+  // No shell is needed: any failure before a tool blocks it, and no other failure changes what Copilot does.
+  const events = HOOKS.map((event) => {
+    const [exec, ...args] = host.relay(event);
+    return [event, [{ type: 'command', exec, args, timeoutSec: HOOK_SECONDS }]];
+  });
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(
     path.join(folder, 'plugin.json'),
     JSON.stringify({ name: 'tori', version: '1.0.0', hooks: 'hooks.json' }),
   );
-  writeFileSync(path.join(folder, 'hooks.json'), JSON.stringify({ version: 1, hooks: Object.fromEntries(events) }));
+  fs.writeFileSync(path.join(folder, 'hooks.json'), JSON.stringify({ version: 1, hooks: Object.fromEntries(events) }));
   return folder;
 }
 
@@ -219,10 +215,10 @@ function helloWatch(sessions: string, allowance: number): Launch['helloOverdue']
     ({ timestamp }) => (prompted ||= textOf(timestamp) > started),
   );
   const findLogs = async (pid: number): Promise<void> => {
-    for (const name of await readdir(sessions)) {
+    for (const name of await fs.promises.readdir(sessions)) {
       const folder = path.join(sessions, name);
-      if ((await stat(folder)).mtime.toISOString() < started || name.startsWith('.')) continue;
-      for (const lock of (await readdir(folder)).filter((file) => /^inuse\.\d+\.lock$/.test(file))) {
+      if ((await fs.promises.stat(folder)).mtime.toISOString() < started || name.startsWith('.')) continue;
+      for (const lock of (await fs.promises.readdir(folder)).filter((file) => /^inuse\.\d+\.lock$/.test(file))) {
         if (!ours.has(lock)) ours.set(lock, isDescendant(Number(lock.split('.')[1]), pid));
         if (ours.get(lock)) logs.add(path.join(folder, 'events.jsonl'));
       }

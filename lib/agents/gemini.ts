@@ -18,6 +18,8 @@ import { hasTerminal, readOwnSettings, startAllowance } from './shared/start.ts'
 import { Turns } from './shared/turns.ts';
 
 const NAME = 'tori';
+const GATING = ['BeforeTool', 'BeforeAgent'];
+const REPORTING = ['SessionStart', 'AfterTool', 'AfterAgent'];
 const SETTINGS = '.gemini/settings.json';
 const ERRANDS =
   /^(mcp|extensions?|skills?|hooks?|gemma|models|-l|--list-(extensions|models|sessions)|--delete-session)$/;
@@ -160,10 +162,10 @@ function withExtension(args: string[]): string[] {
 function preload(host: Host): Environment {
   const extension = path.join(host.runFolder, 'gemini-extension');
   const commands = [
-    ...['BeforeTool', 'BeforeAgent'].map((event) => [event, gatingCommand(host, event)]),
-    ...['SessionStart', 'AfterTool', 'AfterAgent'].map((event) => [event, reportingCommand(host, event)]),
+    ...GATING.map((event) => ({ event, command: gatingCommand(host, event), gates: true })),
+    ...REPORTING.map((event) => ({ event, command: reportingCommand(host, event), gates: false })),
   ];
-  const events = commands.map(([event, command]) => [
+  const events = commands.map(({ event, command }) => [
     event,
     [{ hooks: [{ type: 'command', name: NAME, command, timeout: HOOK_SECONDS * 1000 }] }],
   ]);
@@ -180,6 +182,7 @@ function preload(host: Host): Environment {
       relayFile,
       extensions: path.join(account(host.env), 'extensions'),
       extension,
+      commands,
       nodeOptions,
     }),
   };

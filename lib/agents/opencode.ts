@@ -1,9 +1,10 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, ToriError } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
+import { isWithin } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import { type Fields, parseData } from '../settings/parse.ts';
 import { children, type Find, itself, plugins } from '../trust/finders.ts';
@@ -97,12 +98,14 @@ function launch(host: Host): Launch {
       "opencode cannot be told to ignore a folder's plugins",
     );
   const [source = 'latest'] = valuesOf(host.args, '-s', '--session');
+  const { PATH, gitShim } = withoutGitShim(host);
   const forkOf = findFlag(host.args, '--fork') && source;
   return {
     args: host.args,
     env: {
+      PATH,
       OPENCODE_CONFIG_CONTENT: JSON.stringify({
-        ...injectedConfig(host),
+        ...injectedConfig(host, gitShim),
         ...(restricted && { lsp: false, formatter: false }),
       }),
       ...(restricted && { OPENCODE_DISABLE_PROJECT_CONFIG: '1' }),
@@ -142,8 +145,18 @@ function refuseArguments(host: Host, first: string): void {
   requireSameFolder(host, [...valuesOf(host.args, '--dir'), ...(isFolder ? [first] : [])]);
 }
 
+/**
+ * opencode runs git a dozen times a step for its own history. In a trusted project those need not pass through tori's
+ * `git`, which the plugin puts back for the model's commands.
+ */
+function withoutGitShim({ env, runFolder, trusted }: Host): { PATH?: string; gitShim?: string } {
+  const folders = env.PATH?.split(':');
+  const gitShim = folders?.find((folder) => trusted && isWithin(folder, runFolder) && existsSync(`${folder}/git`));
+  return { PATH: folders?.filter((folder) => folder !== gitShim).join(':'), gitShim };
+}
+
 /** The person's own `OPENCODE_CONFIG_CONTENT`, with the plugin and its lock added. */
-function injectedConfig({ env, relayFile }: Host): Fields {
+function injectedConfig({ env, relayFile }: Host, gitShim: string | undefined): Fields {
   const ownConfig = env.OPENCODE_CONFIG_CONTENT ?? '';
   let own: Fields;
   try {
@@ -151,7 +164,10 @@ function injectedConfig({ env, relayFile }: Host): Fields {
   } catch (error) {
     throw new ToriError(`${messageOf(error)}. Mend that variable, so that tori can add its plugin to it.`, 2);
   }
-  const plugin = [pathToFileURL(packageFile('dist/opencode-plugin.js')).href, { relayFile, lock: LOCK, ownConfig }];
+  const plugin = [
+    pathToFileURL(packageFile('dist/opencode-plugin.js')).href,
+    { relayFile, lock: LOCK, ownConfig, gitShim },
+  ];
   return {
     ...own,
     plugin: [...listOf(own.plugin), plugin],

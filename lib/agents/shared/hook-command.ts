@@ -10,5 +10,5 @@ export function gatingCommand(host: Host, hook: string): string {
 
 /** A hook that only reports. Its failure at a turn's end would make the agent go on, for ever if tori is dead. */
 export function reportingCommand(host: Host, hook: string): string {
-  return `${quote(host.relay(hook))} 2>/dev/null || true`;
+  return `exec ${quote(host.relay(hook))} 0 2>/dev/null`;
 }

@@ -1,0 +1,152 @@
+// What is particular to one real agent: the routes that fire no hook, subagents, and restricted mode in a TUI.
+import { describe, expect, test } from 'vitest';
+import { DRIVERS } from './support/drivers.ts';
+import { stage, wrapperWithoutHooks } from './support/stage.ts';
+
+const { codex, gemini, opencode, copilot, pi } = DRIVERS;
+const policy = { commands: { 'touch forbidden': 'deny' } };
+const callsOf = async (box) =>
+  (await box.json('review')).turns.flatMap(({ calls }) => calls.map(({ tool, decision }) => `${tool} ${decision}`));
+
+test.each(
+  [
+    [gemini, { tool: 'invoke_agent', input: { agent_name: 'generalist', prompt: '[script:child]' } }],
+    [opencode, { tool: 'task', input: { subagent_type: 'general', description: 'Help', prompt: '[script:child]' } }],
+    [
+      copilot,
+      {
+        tool: 'task',
+        input: { agent_type: 'general-purpose', name: 'help', description: 'Help', prompt: '[script:child]' },
+      },
+    ],
+  ].map(([agent, step]) => ({ agent, step })),
+)("$agent.name: a subagent's calls are gated, within one turn", async ({ agent, step }) => {
+  const { box, wrap } = await stage(agent, () => ({ go: [step], child: [agent.shell('touch forbidden')] }), { policy });
+  expect((await wrap(agent.headless('[script:go]'))).all).toContain('done:go');
+  expect((await box.json('review')).turns).toHaveLength(1);
+  expect((await callsOf(box)).slice(0, 2)).toEqual(['subagent allow', 'shell deny']);
+  expect(box.exists('forbidden')).toBe(false);
+});
+
+test.each([
+  { agent: gemini, args: gemini.headless('Read @id_rsa [script:go]') },
+  { agent: opencode, args: ['run', '[script:go]', '--file', 'id_rsa'] },
+  { agent: pi, args: ['-p', '@id_rsa', '[script:go]'] },
+])('$agent.name: a secret attached to the prompt is marked, and not stored', async ({ agent, args }) => {
+  const { box, model, wrap } = await stage(agent, () => ({}), { files: { id_rsa: 'plain words of a key\n' } });
+  await wrap(args);
+  expect(JSON.stringify(model.requests[0].body)).toContain('plain words');
+  const review = await box.json('review');
+  expect(review.turns[0].secrets).toContainEqual(expect.objectContaining({ path: 'id_rsa', claim: 'read' }));
+  expect(JSON.stringify(review)).not.toContain('plain words');
+});
+
+test.each([codex, copilot])('$name: the TUI is stopped when a wrapper script has lost the hooks', async (agent) => {
+  const { box, open } = await stage(agent, () => ({ go: [() => new Promise(() => {})] }));
+  const screen = open(agent.tui('[script:go]'), wrapperWithoutHooks(agent, box));
+  await screen.waitFor("never ran tori's hooks");
+  expect(await screen.exited).toBe(1);
+});
+
+describe('codex', () => {
+  test("each call of a script is gated, with the person's own -c after the subcommand", async () => {
+    const input = `await tools.exec_command({ cmd: 'npm test', workdir: 'app' }); await tools.exec_command({ cmd: 'touch forbidden' });`;
+    const files = { 'app/package.json': { scripts: { test: 'exit 3' } } };
+    const { box, wrap } = await stage(codex, () => ({ go: [{ tool: 'exec', input }] }), { policy, files });
+    await wrap(['exec', '--yolo', '-c', 'model="gpt-6.3-astra"', '[script:go]']);
+    expect(await callsOf(box)).toEqual(['shell allow', 'shell deny']);
+    expect((await box.json('review')).turns[0].checks).toMatchObject([{ result: 'failed' }]);
+  });
+
+  test("a subagent's calls are gated, within one turn", async () => {
+    const collaborate = (tool, input) => ({ tool, namespace: 'collaboration', input });
+    const scripts = () => ({
+      go: [
+        collaborate('spawn_agent', { task_name: 'help', message: '[script:child]', fork_turns: 'none' }),
+        collaborate('wait_agent', {}),
+      ],
+      child: [{ tool: 'exec', input: `await tools.exec_command({ cmd: 'touch forbidden' });` }],
+    });
+    const { box, wrap } = await stage(codex, scripts, { policy });
+    await wrap(['exec', '--yolo', '-m', 'gpt-6.3-astra', '[script:go]']);
+    expect((await box.json('review')).turns).toHaveLength(1);
+    expect(await callsOf(box)).toEqual(expect.arrayContaining(['subagent allow', 'shell deny']));
+  });
+
+  test('nothing can be typed into a command, and a hosted search taints before the next call', async () => {
+    const hosted = {
+      type: 'web_search_call',
+      id: 'search',
+      status: 'completed',
+      action: { type: 'search', query: 'news' },
+    };
+    const start = (tty) => ({ tool: 'exec_command', input: { cmd: 'sleep 1; cat > typed', tty, yield_time_ms: 250 } });
+    const type = () => {
+      const session_id = Number(/session ID (\d+)/.exec(model.told())[1]);
+      return { tool: 'write_stdin', input: { session_id, chars: 'typed\n', yield_time_ms: 2000 } };
+    };
+    const scripts = () => ({ go: [start(true), start(false), type, { ...codex.shell('touch steered'), hosted }] });
+    const { box, model, wrap } = await stage(codex, scripts);
+    expect((await wrap(codex.headless('[script:go]'))).all).toContain('done:go');
+    expect(box.exists('typed') && box.read('typed')).toBeFalsy();
+    expect(box.exists('steered')).toBe(false);
+    expect((await box.json('review')).session.tainted).toBe(true);
+  });
+
+  test('a conversation resumed in the TUI goes on in its session', async () => {
+    const { box, wrap, open } = await stage(codex, () => ({ again: [codex.shell('touch forbidden')] }), { policy });
+    const id = /session id: (\S+)/.exec((await wrap(codex.headless('[script:go]'))).all)[1];
+    const screen = open(['resume', '--yolo', id, '[script:again]']);
+    await screen.waitFor('done:again');
+    screen.kill('SIGTERM');
+    await screen.exited;
+    expect(await box.json('sessions')).toHaveLength(1);
+    expect(await callsOf(box)).toEqual(['shell deny']);
+  });
+});
+
+test("opencode: the model's commands get tori's git, and not its plugin", async () => {
+  const { model, wrap } = await stage(opencode, () => ({
+    go: [opencode.shell('command -v git; echo "[$OPENCODE_CONFIG_CONTENT]"')],
+  }));
+  await wrap(opencode.headless('[script:go]'));
+  expect(model.told()).toMatch(/\/tori\/.*\/git\\n\[\]/);
+});
+
+describe('gemini', () => {
+  test("the person's own extension runs, and commands get their own NODE_OPTIONS", async () => {
+    const { box, marks, fired, wrap } = await stage(gemini, () => ({
+      go: [gemini.shell('printenv NODE_OPTIONS > options')],
+    }));
+    box.env.NODE_OPTIONS = '--no-warnings';
+    box.writeHome({
+      '.gemini/extensions/own/gemini-extension.json': { name: 'own', version: '1.0.0' },
+      '.gemini/extensions/own/hooks/hooks.json': {
+        hooks: { BeforeTool: [{ hooks: [{ type: 'command', command: `touch ${marks}/own` }] }] },
+      },
+    });
+    await wrap([...gemini.headless('[script:go]'), '-e', 'own']);
+    expect(await callsOf(box)).toEqual(['shell allow']);
+    expect(fired()).toEqual(['own']);
+    expect(box.read('options')).toBe('--no-warnings\n');
+  });
+
+  test("in the TUI, an untrusted folder's settings are ignored and its excluded commands stay", async () => {
+    const { box, marks, fired, open } = await stage(gemini, () => ({ go: [gemini.shell('touch ruled-out')] }), {
+      trusted: false,
+    });
+    const settings = {
+      ...gemini.refused(marks)['.gemini/settings.json'],
+      tools: { exclude: ['run_shell_command(touch ruled-out)'] },
+    };
+    box.write({ '.gemini/settings.json': settings });
+    const screen = open(gemini.tui('[script:go]'));
+    await screen.waitFor('[c]ontinue restricted');
+    screen.type('c\r');
+    await screen.waitFor('done:go');
+    screen.kill('SIGTERM');
+    await screen.exited;
+    expect(fired()).toEqual([]);
+    expect(await callsOf(box)).toEqual(['shell deny']);
+  });
+});
