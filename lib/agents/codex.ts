@@ -69,6 +69,7 @@ export const codex: Adapter = {
       '.codex/hooks.json': [hooks],
     }),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? ''),
+  onePrompt: (args, prompt) => ['exec', ...args, '--', prompt],
   launch,
 };
 

@@ -91,6 +91,7 @@ export const copilot: Adapter = {
   account,
   scan: (folder) => scanFiles('copilot', folder, OWN_FILES),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? ''),
+  onePrompt: (args, prompt) => [...args, '-p', prompt],
   launch,
 };
 

@@ -79,6 +79,7 @@ export const gemini: Adapter = {
       '.env': [riskyVariables],
     }),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? ''),
+  onePrompt: (args, prompt) => [...args, '-p', prompt],
   launch,
 };
 

@@ -81,6 +81,7 @@ export const opencode: Adapter = {
   account: (env) => path.join(env.XDG_DATA_HOME || path.join(homedir(), '.local/share'), 'opencode'),
   scan: (folder) => [ALWAYS_LOADED, SETTINGS].flatMap((files) => scanFiles('opencode', folder, files)),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? '') || /^agent list$/.test(args.join(' ')),
+  onePrompt: (args, prompt) => ['run', ...args, '--', prompt],
   launch,
 };
 

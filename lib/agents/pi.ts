@@ -43,6 +43,7 @@ export const pi: Adapter = {
   isErrand: (args) =>
     asksForHelp(args) ||
     /^(install|remove|uninstall|update|list|config|auth|mcp|--export|--list-models)$/.test(args[0] ?? ''),
+  onePrompt: (args, prompt) => [...args, '-p', prompt],
   launch,
 };
 

@@ -1,8 +1,9 @@
-import { type ChildProcess, spawn, type SpawnOptions, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import fs from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
+import { kill, treeOf } from '../session/kill-tree.ts';
 
 const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 const GRACE_MS = 2000;
@@ -23,7 +24,7 @@ export function startChild(file: string, args: string[], options: SpawnOptions):
   const grouped = options.stdio !== 'inherit' || !hasControllingTerminal();
   const child = spawn(file, args, { ...options, detached: grouped });
   const send = (signal: NodeJS.Signals): void => {
-    for (const pid of child.pid === undefined ? [] : grouped ? [-child.pid] : family(child.pid)) kill(pid, signal);
+    for (const pid of child.pid === undefined ? [] : grouped ? [-child.pid] : treeOf(child.pid)) kill(pid, signal);
   };
   // The terminal itself sends Ctrl-C and Ctrl-\ to a program in tori's group.
   const relay = (signal: NodeJS.Signals): void => {
@@ -41,7 +42,7 @@ export function startChild(file: string, args: string[], options: SpawnOptions):
 
   async function stop(): Promise<void> {
     if (child.pid === undefined) return;
-    const pids = grouped ? [-child.pid] : family(child.pid);
+    const pids = grouped ? [-child.pid] : treeOf(child.pid);
     for (const pid of pids) kill(pid, 'SIGTERM');
     await Promise.race([exited, setTimeout(GRACE_MS, undefined, { ref: false })]);
     for (const pid of pids) kill(pid, 'SIGKILL');
@@ -55,23 +56,5 @@ function hasControllingTerminal(): boolean {
     return true;
   } catch {
     return false;
-  }
-}
-
-/** A process and its descendants. Where there is no `ps`, the process alone. */
-function family(pid: number): number[] {
-  const table = spawnSync('/bin/ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' }).stdout ?? '';
-  const pairs = [...table.matchAll(/(\d+) +(\d+)/g)];
-  const pids = [pid];
-  for (const parent of pids)
-    pids.push(...pairs.flatMap(([, own, ppid]) => (Number(ppid) === parent ? Number(own) : [])));
-  return pids;
-}
-
-function kill(pid: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(pid, signal);
-  } catch {
-    // It has already ended.
   }
 }

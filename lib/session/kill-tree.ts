@@ -4,15 +4,22 @@ import { processInfo } from './ancestry.ts';
 
 /** Kills a process and all that it started. An agent from npm is a launcher, whose child would go on without it. */
 export function killTree(root: number): void {
+  for (const pid of treeOf(root)) kill(pid, 'SIGKILL');
+}
+
+/** A process and its descendants. */
+export function treeOf(root: number): number[] {
   const parents = parentsOfAll();
   const tree = new Set([root]);
   for (const member of tree) for (const [pid, parent] of parents) if (parent === member) tree.add(pid);
-  for (const pid of tree) {
-    try {
-      process.kill(pid, 'SIGKILL');
-    } catch {
-      // It has just ended.
-    }
+  return [...tree];
+}
+
+export function kill(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has already ended.
   }
 }
 

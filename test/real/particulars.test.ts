@@ -1,7 +1,7 @@
 // What is particular to one real agent: the routes that fire no hook, subagents, and restricted mode in a TUI.
 import { describe, expect, test } from 'vitest';
 import { DRIVERS } from './support/drivers.ts';
-import { stage, wrapperWithoutHooks } from './support/stage.ts';
+import { close, stage, wrapperWithoutHooks } from './support/stage.ts';
 
 const { codex, gemini, opencode, copilot, pi } = DRIVERS;
 const policy = { commands: { 'touch forbidden': 'deny' } };
@@ -98,8 +98,7 @@ describe('codex', () => {
     const id = /session id: (\S+)/.exec((await wrap(codex.headless('[script:go]'))).all)[1];
     const screen = open(['resume', '--yolo', id, '[script:again]']);
     await screen.waitFor('done:again');
-    screen.kill('SIGTERM');
-    await screen.exited;
+    await close(screen);
     expect(await box.json('sessions')).toHaveLength(1);
     expect(await callsOf(box)).toEqual(['shell deny']);
   });
@@ -144,8 +143,7 @@ describe('gemini', () => {
     await screen.waitFor('[c]ontinue restricted');
     screen.type('c\r');
     await screen.waitFor('done:go');
-    screen.kill('SIGTERM');
-    await screen.exited;
+    await close(screen);
     expect(fired()).toEqual([]);
     expect(await callsOf(box)).toEqual(['shell deny']);
   });

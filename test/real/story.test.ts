@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { DRIVERS } from './support/drivers.ts';
-import { pressUntil, stage, wrapperWithoutHooks } from './support/stage.ts';
+import { close, pressUntil, stage, wrapperWithoutHooks } from './support/stage.ts';
 
 const SECRET = 'pw-8d1f6c2e94b7a035';
 const PATIENCE = { timeout: 60_000, interval: 50 };
@@ -91,8 +91,7 @@ describe.each(Object.values(DRIVERS))('$name', (agent) => {
       screen.waitFor((text) => !asking(text)),
     );
     if (!agent.asks.endsTurn) await screen.waitFor('done:ask');
-    screen.kill('SIGTERM');
-    await screen.exited;
+    await close(screen);
     expect(box.exists('declined')).toBe(false);
     expect((await box.json('review')).turns[0].calls.map((call) => call.decision)).toEqual(['ask', 'ask']);
   });

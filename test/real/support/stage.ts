@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
+import { killTree } from '../../../lib/session/kill-tree.ts';
 import { sandbox, TORI } from '../../support/sandbox.ts';
 import { openScreen } from '../../support/screen.ts';
 
@@ -42,4 +43,10 @@ export async function pressUntil(screen, keys, done) {
   do {
     for (const key of keys) await sleep(200).then(() => screen.type(key));
   } while (!(await Promise.race([finished, sleep(5000)])));
+}
+
+/** Ends a TUI at once. Asked politely, an agent may still be writing when its sandbox is removed. */
+export async function close(screen) {
+  killTree(screen.pid);
+  await screen.exited;
 }
