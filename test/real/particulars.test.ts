@@ -1,4 +1,6 @@
 // What is particular to one real agent: the routes that fire no hook, subagents, and restricted mode in a TUI.
+import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { DRIVERS } from './support/drivers.ts';
 import { close, stage, wrapperWithoutHooks } from './support/stage.ts';
@@ -46,6 +48,14 @@ test.each([codex, copilot])('$name: the TUI is stopped when a wrapper script has
   const screen = open(agent.tui('[script:go]'), wrapperWithoutHooks(agent, box));
   await screen.waitFor("never ran tori's hooks");
   expect(await screen.exited).toBe(1);
+});
+
+test.each([codex, gemini])('$name: is gated behind npx', async (agent) => {
+  const { box, wrap } = await stage(agent, () => ({ go: [agent.shell('touch forbidden')] }), { policy });
+  // npx also looks above the project.
+  fs.symlinkSync(path.dirname(path.dirname(agent.bin)), path.join(box.root, 'node_modules'));
+  await wrap(['--offline', '--', agent.name, ...agent.headless('[script:go]')], 'npx');
+  expect(await callsOf(box)).toEqual(['shell deny']);
 });
 
 describe('codex', () => {
