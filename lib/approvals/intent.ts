@@ -32,7 +32,7 @@ const onPull = {
   commit: v.optional(v.pipe(v.string(), v.regex(/^[0-9a-f]{7,64}$/, 'must be the hash of a commit'))),
 };
 
-const intent = v.variant('kind', [
+export const intent = v.variant('kind', [
   v.strictObject({
     kind: v.literal('push'),
     remote: v.optional(name),

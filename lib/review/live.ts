@@ -9,8 +9,8 @@ import { loadSettings } from '../settings/settings.ts';
 import type { Step } from '../shell/facts.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { markerOptions } from './rules.ts';
-import { fileBadges, turnBadges } from './turn-view.ts';
-import type { Badge } from './view.ts';
+import { fileBadges, turnBadges, turnView } from './turn-view.ts';
+import type { Badge, TurnView } from './view.ts';
 import { checkNames, SETTLED_LATER, some, tallyBadge, verdictBadge, VERDICTS } from './words.ts';
 
 export interface LiveMarks {
@@ -19,6 +19,8 @@ export interface LiveMarks {
   isCheck(step: Step): boolean;
   /** The current turn's badges on one line, with the earlier turns that it settled. */
   badges(): string | undefined;
+  /** The current turn, for the agent itself. */
+  turn(): Pick<TurnView, 'index' | 'verdict' | 'badges' | 'changed' | 'secrets' | 'blindEdits' | 'checks'> | undefined;
   /** Two or three lines on the whole session. */
   summary(): string;
 }
@@ -66,6 +68,12 @@ export function watchMarks(earlier: JournalRecord[]): LiveMarks {
       return (
         visible([...own, ...(settings.verification.enabled ? settled(marker, turn) : [])].join(' · ')) || undefined
       );
+    },
+    turn() {
+      const turn = marker.current;
+      const standing = turn && marker.verdicts.now(turn).get(turn);
+      const story = { at: 0, prompt: '', interrupted: false, calls: [], notes: [], changes: [] };
+      return turn && standing && turnView(turn, story, standing, header.project, loadSettings());
     },
     summary() {
       const settings = loadSettings();

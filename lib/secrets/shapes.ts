@@ -8,6 +8,7 @@ const TOKEN = new RegExp(
   `(?<![\\w-])(${[
     /(gh[pousr]|github_pat|npm|hf|gsk|dop_v1|shpat|whsec|lin_api|sbp|[sr]k_(live|test))_(?=[a-z_]{0,40}[A-Z\d])\w{16,}/,
     /(sk|xai|glpat|pypi|xox[abeprs]|xapp)-(?=[a-z_-]{0,40}[A-Z\d])[\w-]{18,}/,
+    /tori_[\da-f]{32}/,
     /(AKIA|ASIA)[A-Z\d]{16}\b/,
     /(AIza|ya29\.)[\w-]{30,}/,
     /(eyJ|SG\.)[\w-]{8,}\.[\w-]{8,}(\.[\w-]+)?/,

@@ -72,7 +72,12 @@ export class Calls {
     log.record({ type: 'result', id, status, exit, ms, ...found, ...observed, ...(shown.length > 0 && { shown }) });
   }
 
-  private async weigh(event: EventOf<'call'>): Promise<Weighed> {
+  /** What the gate would do with the call. Nothing is recorded. */
+  preview(call: Call): Promise<Weighed> {
+    return this.weigh({ type: 'call', call, agentChecks: false, agentAsks: false }, true);
+  }
+
+  private async weigh(event: EventOf<'call'>, dry: boolean = false): Promise<Weighed> {
     const { call } = event;
     const { keeper, secrets, log, allowed, git, worker } = this.parts;
     const surroundings = this.parts.surroundings(call.cwd);
@@ -80,9 +85,9 @@ export class Calls {
     for (const { path } of [...(call.files ?? []), ...facts.steps.flatMap((step) => step.named)]) secrets.learn(path);
 
     const found = [
-      ...((!event.ran && worker?.steering(call, this.parts)) || []),
+      ...((!event.ran && !dry && worker?.steering(call, this.parts)) || []),
       ...this.folderRule(call, facts),
-      ...(call.tool === 'shell' ? await git.beforeCall(facts, call.id) : []),
+      ...(call.tool === 'shell' && !dry ? await git.beforeCall(facts, call.id) : []),
     ];
     const weigh = async (hazards: Hazard[]): Promise<Weighed> => {
       const court = { surroundings, secrets, uncovered: keeper.uncovered };
@@ -100,7 +105,7 @@ export class Calls {
       git.afterCall(call.id);
       return { ...weighed, route: 'declined', drafted: true };
     }
-    if (weighed.verdict.decision === 'deny' || weighed.route === 'declined' || weighed.route === "tori's prompt")
+    if (dry || weighed.verdict.decision === 'deny' || weighed.route === 'declined' || weighed.route === "tori's prompt")
       return weighed;
     try {
       return { ...weighed, snapshot: await this.snapshot(weighed) };

@@ -1,5 +1,6 @@
 import { ToriError } from '../errors.ts';
-import { reachableRuns, request } from './control.ts';
+import { request } from '../protocol/client.ts';
+import { reachableRuns } from './control.ts';
 import type { RunInfo } from './runs.ts';
 
 /** Places text at the prompt of a running session: the one with that id, or else the only one in that working tree. */
@@ -17,6 +18,6 @@ export async function insertText(text: string, where: { session: string } | { pr
     const list = runs.map(({ agent, session }) => `${agent} ${session ?? '(no turn yet)'}`).join(', ');
     throw new ToriError(`Several agents are running here: ${list}. Pick one with --session.`, 2);
   }
-  await request(run, 'insert', text);
+  await request(run, 'session.insert', { text });
   return run;
 }

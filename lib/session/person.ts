@@ -1,6 +1,10 @@
+// Whether a process belongs to a person, or runs inside a session. What either may do is in lib/protocol/methods.ts.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { ToriError } from '../errors.ts';
 import { lineage } from './ancestry.ts';
-import { RUN_TITLE } from './runs.ts';
+import { isBranded } from './brand.ts';
+import { isRun } from './runs.ts';
 
 /** Refuses what only a person may do, when this process runs inside a session. `action` reads as "Trusting a folder". */
 export function requirePerson(action: string): void {
@@ -11,7 +15,20 @@ export function requirePerson(action: string): void {
   }
 }
 
-export function isPerson(): boolean {
-  // The variable can be unset and a process can leave its parent, so either sign is enough.
-  return !process.env.TORI_SESSION && !lineage(process.ppid).some(({ name }) => name.startsWith(RUN_TITLE));
+/** A variable can be unset and a process can leave its parent, so any one sign is enough. A process that has gone is no person. */
+export function isPerson(pid: number = process.pid): boolean {
+  const isSelf = pid === process.pid;
+  try {
+    if (isSelf ? process.env.TORI_SESSION : /(^|[\0 ])TORI_SESSION=[^\0 ]/.test(environmentOf(pid))) return false;
+    if (isBranded(pid)) return false;
+    const [own, ...ancestors] = lineage(pid);
+    return (isSelf || own !== undefined) && !ancestors.some(isRun);
+  } catch {
+    return false;
+  }
+}
+
+function environmentOf(pid: number): string {
+  if (process.platform === 'linux') return readFileSync(`/proc/${pid}/environ`, 'latin1');
+  return execFileSync('/bin/ps', ['-wwE', '-o', 'args=', '-p', `${pid}`], { encoding: 'latin1' });
 }

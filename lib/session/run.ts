@@ -8,9 +8,10 @@ import type { WatchKind } from '../observe/hookless/start.ts';
 import type { Project } from '../trust/project.ts';
 import { openFolder } from '../trust/reader.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
+import { brandDescendants } from './brand.ts';
 import { reachableRuns, serveControl } from './control.ts';
 import { relayCommand, serveRelay } from './relay.ts';
-import { createRunFolder, describeRun } from './runs.ts';
+import { createRunFolder, describeRun, type RunInfo } from './runs.ts';
 import { Session } from './session.ts';
 
 export interface RunOptions extends Recognised {
@@ -47,17 +48,22 @@ export async function openRun(options: RunOptions): Promise<Run> {
   };
   process.once('exit', release);
 
-  const control = await serveControl(runFolder, { ping: () => {}, untaint: () => session.untaint(), insert });
+  const control = await serveControl(runFolder, () => ({
+    session,
+    insert,
+    run: () => infoOf(session.parts.log.started ? session.parts.log.id : undefined),
+  }));
   closers.push(control.close);
-  const describe = (id?: string): void =>
-    describeRun({
-      pid: process.pid,
-      agent: name,
-      project: project.root,
-      session: id,
-      socket: control.socket,
-      folder: runFolder,
-    });
+  const infoOf = (id?: string): RunInfo => ({
+    pid: process.pid,
+    agent: name,
+    project: project.root,
+    attended,
+    session: id,
+    socket: control.socket,
+    folder: runFolder,
+  });
+  const describe = (id?: string): void => describeRun(infoOf(id));
   const { limits } = adapter.support;
   const session = new Session({
     agent: name,
@@ -85,6 +91,9 @@ export async function openRun(options: RunOptions): Promise<Run> {
     }),
   );
 
+  // The agent is branded after its start, which would wait for the C library, and before its first call.
+  let branded = false;
+
   const { cwd = process.cwd() } = options;
   const host: Host = {
     program,
@@ -98,13 +107,18 @@ export async function openRun(options: RunOptions): Promise<Run> {
     runFolder,
     relayFile,
     relay: (hook) => relayCommand(relayFile, hook),
-    send: (event) => session.send(event),
+    send(event) {
+      if (event.type === 'call' && !branded) brandDescendants();
+      branded ||= event.type === 'call';
+      return session.send(event);
+    },
     allows: (tool) => session.allows(tool),
     unhooked: session.unhooked,
     stop,
   };
   const launch = await adapter.launch(host);
   session.launched(launch);
+  setTimeout(brandDescendants, 200).unref();
   // Clears away the folders of runs that were killed.
   setTimeout(() => reachableRuns((run) => run.folder !== runFolder).catch(() => {}), 1000).unref();
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, ToriError } from '../errors.ts';
 import { statePath, tildify } from '../paths.ts';
-import { processInfo } from './ancestry.ts';
+import { lineage, type ProcessInfo, processInfo } from './ancestry.ts';
 import { randomToken } from './token.ts';
 
 /** How the process title of every run starts. */
@@ -16,6 +16,8 @@ export interface RunInfo {
   project: string;
   /** Undefined until the agent has done something. */
   session?: string;
+  /** Whether it started with a person's terminal. */
+  attended?: boolean;
   /** Whether the agent runs in a box. */
   boxed?: boolean;
   /** Where it takes requests: see control.ts. */
@@ -47,8 +49,20 @@ export function listRuns(): RunInfo[] {
 }
 
 export function isAlive({ pid }: RunInfo): boolean {
-  return processInfo(pid)?.name.startsWith(RUN_TITLE) ?? false;
+  return isRun(processInfo(pid));
 }
+
+export function isRun(info: ProcessInfo | undefined): boolean {
+  return info?.name.startsWith(RUN_TITLE) ?? false;
+}
+
+/** The nearest run among this process's ancestors. Never by a variable, which could name any other. */
+export function enclosingRun(): RunInfo | undefined {
+  const nearest = lineage(process.ppid).find(isRun);
+  return nearest && knownRuns().find(({ pid }) => pid === nearest.pid);
+}
+
+export const tokenFile = (runFolder: string): string => path.join(runFolder, 'token');
 
 /** These include runs that were killed, and runs in a container whose processes cannot be seen from here. */
 export function knownRuns(): RunInfo[] {

@@ -55,7 +55,7 @@ export class Session {
   readonly faults = new Set<string>();
   readonly parts: Parts;
   readonly unhooked: Unhooked;
-  private readonly calls: Calls;
+  readonly calls: Calls;
   private queue: Promise<unknown> = Promise.resolve();
   private knownTrusted: boolean;
 

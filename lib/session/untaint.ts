@@ -1,5 +1,6 @@
 import { audit } from '../gate/audit/write.ts';
-import { reachableRuns, request } from './control.ts';
+import { request } from '../protocol/client.ts';
+import { reachableRuns } from './control.ts';
 import type { SessionInfo } from './journal-list.ts';
 import { readHeader, readJournal } from './journal-read.ts';
 import { reopenJournal } from './journal.ts';
@@ -9,8 +10,8 @@ import { lastTaint } from './log.ts';
 export async function untaint(session: SessionInfo, by?: string): Promise<string | undefined> {
   const runs = await reachableRuns((run) => run.session === session.id);
   const cleared =
-    runs.length > 0 ? await Promise.all(runs.map((run) => request(run, 'untaint'))) : [untaintJournal(session)];
-  const source = cleared.find(Boolean);
+    runs.length > 0 ? await Promise.all(runs.map((run) => request(run, 'session.untaint'))) : [untaintJournal(session)];
+  const source = cleared.find(Boolean) ?? undefined;
   if (source) {
     const who = { session: session.id, agent: readHeader(session).agent, tool: 'untaint', class: '-', tainted: false };
     await audit({

@@ -1,0 +1,26 @@
+// The rights of this very process, for tori's own commands.
+import { isPerson } from '../session/person.ts';
+import { enclosingRun, type RunInfo } from '../session/runs.ts';
+import { isAway } from '../workers/away.ts';
+import { attribute } from './attribute.ts';
+import type { Caller } from './caller.ts';
+import type { MethodName } from './methods.ts';
+import { refusalFor } from './rights.ts';
+
+/** Throws unless the table lets this process use the method. Gives who it is. */
+export function requireRight(name: MethodName): Caller {
+  const caller = localCaller();
+  const refusal = refusalFor(caller, name);
+  if (!refusal) return caller;
+  attribute(caller, name, { refused: refusal.message }).catch(() => {});
+  throw refusal;
+}
+
+export function localCaller(): Caller {
+  return isPerson() ? { role: 'person' } : sessionCaller(enclosingRun());
+}
+
+/** A session inside another counts as a worker whatever terminal it has, or a worker could give itself one. */
+export function sessionCaller(run: RunInfo | undefined): Caller {
+  return { role: run?.attended && !isAway() && isPerson(run.pid) ? 'agent' : 'worker', run };
+}
