@@ -5,6 +5,7 @@ import path from 'node:path';
 import { codeOf, ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
 import { statePath } from '../paths.ts';
+import { redactShapes } from '../secrets/shapes.ts';
 import { randomToken } from '../session/token.ts';
 import { namesIn } from '../trust/files.ts';
 import { type Action, summarise } from './action.ts';
@@ -67,7 +68,8 @@ export function readDiff({ id }: Draft): string {
 }
 
 /** The caller has made sure that a person is answering. `by` says from where. */
-export async function answerDraft(id: string, approve: boolean, by: string, note?: string): Promise<Draft> {
+export async function answerDraft(id: string, approve: boolean, by: string, said?: string): Promise<Draft> {
+  const note = said && redactShapes(said);
   const mustWait = (): Draft => {
     const draft = readDraft(id);
     if (draft.state !== 'waiting') throw new ToriError(`Draft ${id} takes no answer: it is already ${draft.state}.`);

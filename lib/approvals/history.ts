@@ -10,6 +10,8 @@ const PATCH =
     ' ',
   );
 
+const SUM = ['--stat=100', '--no-color', '--no-relative', '--no-textconv', '--ignore-submodules=none'];
+
 export interface History {
   diff: string;
   /** The messages of its commits and tags. */
@@ -50,13 +52,17 @@ export async function readHistory(place: Workplace, walks: string[][], updates: 
   };
   const tags = [];
   for (const { commit } of updates) tags.push((await place.ask('cat-file', 'tag', commit)) ?? '');
+  // A merge can undo the other side's work with no line in its own patch. In the sum, that shows.
+  const sums = [];
+  for (const [commit, tip] of walks.filter((walk) => walk.length === 2 && walk[1]?.startsWith('^')))
+    sums.push((await place.ask('diff', ...SUM, `${tip?.slice(1)}...${commit}`, '--')) ?? '');
   const [patches, messages, names] = await Promise.all([
     logs(...PATCH, '--patch', '--format=medium'),
     logs('--format=%B'),
     logs(...PATCH, '--name-only', '--diff-filter=A', '--format=', '-z'),
   ]);
   return {
-    diff: [...tags, ...patches].filter(Boolean).join('\n\n'),
+    diff: [...sums, ...tags, ...patches].filter(Boolean).join('\n\n'),
     messages: [...tags, ...messages].join('\n'),
     added: names.flatMap((text) => text.split('\0')).filter(Boolean),
   };

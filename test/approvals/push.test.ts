@@ -207,12 +207,22 @@ test('the draft shows every commit that a branch gains, whatever the repository 
   expect(text).toContain('refs/tags/v1');
 });
 
+test("a merge that drops someone else's work shows in the draft", async () => {
+  const box = project();
+  box.git('checkout', '-q', 'main');
+  box.commit('Their work', { 'theirs.txt': 'theirs\n' });
+  box.git('push', '-q');
+  box.git('checkout', '-q', 'topic');
+  box.git('merge', '-q', '-s', 'ours', '-m', 'Merge', 'main');
+  await (await worker(box)).told('git push origin topic:main');
+  expect(describeDraft(waiting()[0].id).diff).toMatch(/theirs.txt +\| 1 -/);
+});
+
 test('a secret is neither sent nor stored, even when a later commit removes it', async () => {
   const [secret, token] = ['correct-horse-9-battery', `ghp_${'aB3'.repeat(12)}`];
   const box = project({ files: { '.gitignore': '.env\n', 'old.txt': `${token}\n` } });
   box.write({ '.env': `DB_PASSWORD=${secret}\n` });
-  const { told, parts } = await worker(box);
-  parts.secrets.learn(`${box.project}/.env`);
+  const { told } = await worker(box);
   for (const [message, files, reason] of [
     ['Add', { 'a.txt': `connect("${secret}")\n` }, 'DB_PASSWORD, from .env'],
     [`Use ${secret}`, { 'b.txt': 'b' }, 'DB_PASSWORD, from .env'],

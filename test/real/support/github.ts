@@ -62,8 +62,8 @@ export async function standIn(box) {
         return [200, { errors: [{ message: error.message }] }];
       }
     }
-    const [, what, rest] = /^\/repos\/acme\/app\/(compare|pulls|git\/refs)\/(.+)$/.exec(url) ?? [];
-    if (what === 'compare' && headers.accept.endsWith('.diff')) return [200, git('diff', decodeURIComponent(rest))];
+    const [, what, rest] = /^\/repos\/acme\/app\/(compare|pulls|git\/refs)\/(.+)$/.exec(decodeURIComponent(url)) ?? [];
+    if (what === 'compare' && headers.accept.endsWith('.diff')) return [200, git('diff', rest)];
     if (what === 'git/refs' && method === 'DELETE')
       return write('delete', rest, () => [204, git('update-ref', '-d', `refs/${rest}`)]);
     const pull = what === 'pulls' && method === 'POST' && rest.endsWith('/reviews') && pulls[parseInt(rest) - 1];
