@@ -15,7 +15,7 @@ const LONGEST_WAIT_SECONDS = QUESTION_SECONDS - 900;
 
 /** How the call goes on record. */
 export interface Ledger {
-  declined(reason: string): Promise<void>;
+  declined(reason: string, drafted: boolean): Promise<void>;
   started(reason: string): Promise<void>;
   ended(ok: boolean): Promise<void>;
 }
@@ -37,9 +37,9 @@ export async function attempt(held: Held, parts: Parts, ledger: Ledger): Promise
   return inTurn(parts, async () => settle(await standingOf(held, parts), parts, ledger));
 }
 
-async function settle({ approved = [], refusal }: Standing, parts: Parts, ledger: Ledger): Promise<Told> {
+async function settle({ approved = [], refusal, awaited }: Standing, parts: Parts, ledger: Ledger): Promise<Told> {
   if (refusal) {
-    await ledger.declined(refusal);
+    await ledger.declined(refusal, awaited !== undefined);
     return { message: refusal };
   }
   const names = approved.map(({ id }) => `draft ${id}`).join(' and ');

@@ -1,4 +1,5 @@
 // What the gate would do with a command, outside any session.
+import { needsApproval } from '../approvals/wanted.ts';
 import { matchCheck } from '../marks/check-match.ts';
 import { markerOptions } from '../review/rules.ts';
 import { openSecrets } from '../secrets/values.ts';
@@ -48,8 +49,10 @@ export function explainer(
       { surroundings, secrets, uncovered: (targets) => uncovered(project, targets) },
       { allowed },
     );
-    const declined = unattended && verdict.decision === 'ask';
-    const reason = secrets.redact(reasonFor(verdict, facts));
+    const drafted = verdict.decision === 'allow' && facts.steps.some(needsApproval);
+    const declined = unattended && (verdict.decision === 'ask' || drafted);
+    const reason =
+      declined && drafted ? 'No rule stands in for an approval.' : secrets.redact(reasonFor(verdict, facts));
     const named = facts.steps.flatMap((step) => step.named).filter(({ path }) => surroundings.isSecret(path));
     const checks = facts.steps.filter((step) => matchCheck({ ...step, cwd: step.cwd ?? null }, project.root, rules));
     return {

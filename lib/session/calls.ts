@@ -151,7 +151,7 @@ export class Calls {
     const { inOrder } = this.parts;
     const { attempt } = await import('../approvals/attempt.ts');
     const { done, message } = await attempt(weighed, this.parts, {
-      declined: (reason) => inOrder(() => this.commit(weighed, 'deny', reason)),
+      declined: (reason, drafted) => inOrder(() => this.commit({ ...weighed, drafted }, 'deny', reason)),
       started: (reason) => inOrder(() => this.commit({ ...weighed, route: 'settled' }, 'allow', reason)),
       ended: (ok) => inOrder(() => this.result(weighed.call.id, { status: ok ? 'ok' : 'failed' })),
     });
@@ -198,6 +198,7 @@ export class Calls {
       decision,
       reason: secrets.redact(reason),
       declined: weighed.route === 'declined' || undefined,
+      drafted: weighed.drafted || undefined,
       subagent: call.subagent,
       hazards: verdict.hazards.length > 0 ? [...new Set(verdict.hazards.map(({ id }) => id))] : undefined,
       ...before,

@@ -76,6 +76,8 @@ export interface CallRecord {
   reason: string;
   /** The call was denied only because it would have asked and nobody was there. */
   declined?: boolean;
+  /** It left a draft that only needs an answer, or it spent one. */
+  drafted?: boolean;
   subagent?: string;
   hazards?: string[];
   files?: FileFact[];

@@ -5,6 +5,7 @@ import { describeDraft } from '../../lib/approvals/describe.ts';
 import { answerDraft, draftsFolder, listDrafts, mark, readDraft } from '../../lib/approvals/drafts.ts';
 import { awaitAnswer, requestApproval, spendApproval } from '../../lib/approvals/session.ts';
 import { sendDraft } from '../../lib/approvals/spend.ts';
+import { explainer } from '../../lib/gate/explain.ts';
 import { approveAll, project, waiting, worker } from './support.ts';
 
 const PUSH = 'git push -u origin topic';
@@ -165,6 +166,8 @@ test('a rule that allows a push is for a session that is watched, and one that d
   const box = project(policy({ commands: { 'git push': 'allow', 'gh pr merge': 'deny' } }));
   const { told, parts } = await worker(box);
   expect(await told(PUSH)).toContain('waits for the person');
+  const explain = (unattended) => explainer(box.project, { unattended })(PUSH);
+  expect([await explain(false), await explain(true)]).toMatchObject([{ decision: 'allow' }, { decision: 'deny' }]);
   await expect(requestApproval(parts, { kind: 'merge', method: 'squash' })).rejects.toThrow('gh pr merge: deny');
 });
 
