@@ -108,7 +108,7 @@ export class Router {
     ];
     const earlier = isResumed ? this.threads.get(asked) : undefined;
     if (earlier) await this.drop(earlier);
-    const thread = await Thread.open(this.setup, params, this.editor, isLook);
+    const thread = await Thread.open(this.setup, message, this.editor);
     this.opening.set(thread, isResumed ? asked : '');
     const { hooked } = thread.opened;
 

@@ -1,13 +1,14 @@
 // One ACP session, which is one tori session: its turns, its questions and what the person is told.
-import { setTimeout } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Host } from '../agents/adapter.ts';
+import { textOf } from '../agents/shared/payload.ts';
 import { Turns } from '../agents/shared/turns.ts';
 import { warn } from '../cli/output.ts';
 import type { Event, EventOf, Reply } from '../session/events.ts';
 import type { Fields } from '../settings/parse.ts';
 import { askInEditor, escaped } from './dialog.ts';
 import { type Opened, openSession, type Setup } from './open.ts';
-import type { Peer } from './peer.ts';
+import type { Message, Peer } from './peer.ts';
 import { Terminals } from './terminals.ts';
 import { ToolCalls } from './tool-calls.ts';
 import { promptOf } from './translate.ts';
@@ -48,12 +49,15 @@ export class Thread {
     };
   }
 
-  /** With `passing`, the session is opened only for a look, and nothing of it is recorded. */
-  static async open(setup: Setup, params: Fields, editor: Peer, passing: boolean): Promise<Thread> {
-    const through = (host: Host): Host => ({
-      ...host,
-      send: async (event) => (passing && event.type === 'hello' ? { decision: 'allow' } : thread.fromHook(event)),
-    });
+  static async open(setup: Setup, { method, params }: Message, editor: Peer): Promise<Thread> {
+    const send = async (event: Event): Promise<Reply> => {
+      if (event.type !== 'hello') return thread.fromHook(event);
+      // Such a session is opened only for a look at its options, and leaves no record.
+      if (method === 'session/options') return { decision: 'allow' };
+      const isFork = method === 'session/fork' && !thread.opened.run.session.greeted;
+      return thread.fromHook(isFork ? { ...event, forkOf: textOf(params.sessionId) } : event);
+    };
+    const through = (host: Host): Host => ({ ...host, send });
     const thread: Thread = new Thread(await openSession(setup, params, through), editor);
     return thread;
   }
@@ -108,6 +112,8 @@ export class Thread {
     if (this.closed) return;
     this.closed = true;
     this.turn.abort();
+    // The calls whose questions that withdraws are recorded first.
+    await setImmediate();
     const { run } = this.opened;
     await this.terminals.flush();
     await this.turns.close();

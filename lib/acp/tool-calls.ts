@@ -65,11 +65,13 @@ export class ToolCalls {
 
   /** The open tool call that a request to the editor carries out. A permitted one comes first. */
   behind(request: Call): Tracked | undefined {
-    const matches = (state: Tracked['state']): Tracked | undefined =>
-      [...this.known.values()].find(
-        (each) => each.state === state && carriesOut(request, each.call ?? callOf(each.fields, this.cwd)),
-      );
-    return matches('permitted') ?? matches('reported');
+    const open = [...this.known.values()];
+    // To carry out an edit, an agent reads the file too.
+    const asEdit: Call = request.tool === 'read_file' ? { ...request, tool: 'edit_file' } : request;
+    return (
+      open.find(({ state, call }) => state === 'permitted' && call && [request, asEdit].some((each) => carriesOut(each, call))) ??
+      open.find(({ state, fields }) => state === 'reported' && carriesOut(request, callOf(fields, this.cwd)))
+    );
   }
 
   /** A tool call that shows an editor's terminal is the command of that terminal. */

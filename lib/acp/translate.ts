@@ -50,17 +50,15 @@ export function callOf(toolCall: Fields, cwd: string): Call {
 }
 
 /** How a finished tool call ended. ACP has no field for an exit code, so agents put it in several places. */
-export function outcomeOf({ status, rawOutput, content, _meta }: Fields): Outcome {
+export function outcomeOf({ kind, status, rawOutput, content, _meta }: Fields): Outcome {
   const raw = objectOf(rawOutput);
-  const exits = [
-    objectOf(objectOf(_meta).terminal_exit).exit_code,
-    raw.exit_code,
-    raw.exitCode,
-    objectOf(raw.metadata).exit,
-  ];
-  const exit = exits.map(numberOf).find((code) => code !== undefined);
+  const places = [objectOf(_meta).terminal_exit, raw, raw.metadata, ...listOf(raw.contents)].map(objectOf);
+  const exits = kind === 'execute' ? places.map((each) => numberOf(each.exit_code ?? each.exitCode ?? each.exit)) : [];
+  const exit = exits.find((code) => code !== undefined);
   const shown = listOf(content).filter((each) => objectOf(each).type === 'content');
-  return { status: status === 'failed' || exit ? 'failed' : 'ok', exit, output: textsIn([rawOutput, shown]) };
+  // An edit's report holds the file's old text, which the model is not shown.
+  const output = kind === 'edit' ? undefined : textsIn([rawOutput, shown]);
+  return { status: status === 'failed' || exit ? 'failed' : 'ok', exit, output };
 }
 
 export function fileCall(method: string, params: Fields, cwd: string): Call {
