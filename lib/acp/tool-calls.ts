@@ -69,8 +69,9 @@ export class ToolCalls {
     // To carry out an edit, an agent reads the file too.
     const asEdit: Call = request.tool === 'read_file' ? { ...request, tool: 'edit_file' } : request;
     return (
-      open.find(({ state, call }) => state === 'permitted' && call && [request, asEdit].some((each) => carriesOut(each, call))) ??
-      open.find(({ state, fields }) => state === 'reported' && carriesOut(request, callOf(fields, this.cwd)))
+      open.find(
+        ({ state, call }) => state === 'permitted' && call && [request, asEdit].some((each) => carriesOut(each, call)),
+      ) ?? open.find(({ state, fields }) => state === 'reported' && carriesOut(request, callOf(fields, this.cwd)))
     );
   }
 

@@ -9,7 +9,11 @@ import { TORI } from '../../support/sandbox.ts';
 
 /** `answer` names the kind of option to pick in a dialog. tori starts in the home folder, not in the project. */
 export async function openEditor(box, command, answer = () => 'allow_once') {
-  const tori = spawn(TORI, ['wrap', '--acp', ...command], { cwd: box.home, env: box.env, stdio: ['pipe', 'pipe', 'ignore'] });
+  const tori = spawn(TORI, ['wrap', '--acp', ...command], {
+    cwd: box.home,
+    env: box.env,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  });
   const closed = once(tori, 'close');
   const quit = async () => (tori.stdin.end(), (await closed)[0]);
   onTestFinished(quit);
