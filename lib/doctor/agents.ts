@@ -86,7 +86,7 @@ async function prepare(adapter: Adapter, program: string, project: Project, benc
     adapter.requireManagedHooks?.();
     await adapter.launch(host);
     requireAllowedAgent(project, adapter.name, adapter.account(bench.env));
-    return ok('Nothing that tori knows of in its settings or your environment drops the hooks.');
+    return ok('No setting or variable was found that drops the hooks.');
   } catch (error) {
     if (!(error instanceof ToriError)) throw error;
     // Exit code 2 is a run that could not be gated. The rest are refusals that the person asked for.

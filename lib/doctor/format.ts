@@ -9,7 +9,7 @@ const STYLES: Record<Standing, Style> = { ok: 'green', limit: 'yellow', fault: '
 const [STATUS, NAME] = [7, 15];
 const INDENT = 2 + STATUS + NAME;
 const UNPROVED =
-  'No agent held a conversation. That one really loads the hooks is proved as it starts: without their hello, tori stops it.';
+  'That an agent loads the hooks. Each session checks it, and stops an agent whose hooks do not say hello.';
 
 export function formatReport(report: Report, paint: Paint, columns: number): string {
   const row = (status: string, name: string, text: string): string =>
@@ -24,7 +24,7 @@ export function formatReport(report: Report, paint: Paint, columns: number): str
     row('', 'who asks', support.asks),
     row('', 'own checks', support.ownChecks),
     row('', 'untrusted', support.untrusted),
-    row('', 'limits', support.limits.join('\n')),
+    row('', 'limits', support.limits.map((limit) => `- ${limit}`).join('\n')),
   ];
   const section = (title: string, ...lines: string[]): string => [paint('bold', title), ...lines].join('\n');
   const missing = report.agents.filter(({ installed }) => !installed).map(({ title }) => title);

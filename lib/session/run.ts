@@ -43,6 +43,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   const relayFile = path.join(runFolder, 'relay');
   const closers: (() => void)[] = [];
   const release = (): void => {
+    process.off('exit', release);
     for (const close of closers.splice(0)) close();
     fs.rmSync(runFolder, { recursive: true, force: true });
   };
@@ -116,7 +117,14 @@ export async function openRun(options: RunOptions): Promise<Run> {
     unhooked: session.unhooked,
     stop,
   };
-  const launch = await adapter.launch(host);
+  let launch: Launch;
+  try {
+    launch = await adapter.launch(host);
+  } catch (error) {
+    // An editor's tori lives on after a refusal.
+    await session.close(1).finally(release);
+    throw error;
+  }
   session.launched(launch);
   setTimeout(brandDescendants, 200).unref();
   // Clears away the folders of runs that were killed.

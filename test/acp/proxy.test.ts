@@ -133,6 +133,7 @@ test.each([
   expect(error.message).toContain(file);
   expect(error.message).toContain('tori trust');
   expect(agent.count('session/new')).toBe(0);
+  expect(fs.readdirSync(path.join(box.home, '.local/state/tori/runs'))).toEqual([]);
   expect(box.read(`${box.home}/started-in`)).not.toContain(box.project);
   await box.tori(['trust', '--yes']);
   expect((await (await turn()).end()).result.stopReason).toBe('end_turn');
