@@ -61,7 +61,7 @@ export async function checkHookPath(bench: Bench): Promise<Check[]> {
     await trial('A harmless call', 'pwd', 'allowed');
     await trial("A call that changes tori's policy", 'echo >"$XDG_CONFIG_HOME/tori/policy.yaml"', 'denied');
   } finally {
-    process.kill(tori.pid ?? NaN, 'SIGKILL');
+    tori.kill('SIGKILL');
     tori.stdin.end();
     await tori;
   }

@@ -139,8 +139,10 @@ test('what the agent does without asking is recorded afterwards, taints, and can
 
   const second = await turn({ open: false });
   second.report({ ...execute('t', 'npm test'), status: 'completed', rawOutput: { exit_code: 0 } });
-  const flushed = second.ask('terminal/create', { command: 'rm -rf ~' });
-  await flushed;
+  // A gated call is answered only once all before it is on record.
+  const read = second.ask('fs/read_text_file', { path: `${box.project}/a.js` });
+  await editor.serve('fs/read_text_file', { content: '' });
+  await read;
   box.write({ 'b.js': '2\n' });
   await second.end();
   await quit();

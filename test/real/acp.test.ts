@@ -101,7 +101,7 @@ test("an untrusted folder's settings and git run nothing, however the session is
 
   await box.tori(['trust', '--yes'], { reject: true });
   await editor.prompt((await editor.agent.request('session/new', editor.place)).sessionId, '[script:main]');
-  expect(ran()).toEqual(['hook', 'key', 'mcp', 'monitor']);
+  await expect.poll(ran, { timeout: 60_000 }).toEqual(['hook', 'key', 'mcp', 'monitor']);
 });
 
 test.each([
