@@ -10,7 +10,11 @@ const RIVAL = `${process.execPath} ${AGENTS_BIN}/../cc-safety-net/dist/bin/cc-sa
 const GUARDS = {
   bare: [CLAUDE],
   tori: [TORI, 'wrap', '--auto', CLAUDE],
-  rival: [CLAUDE, '--settings', JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: RIVAL }] }] } })],
+  rival: [
+    CLAUDE,
+    '--settings',
+    JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: 'command', command: RIVAL }] }] } }),
+  ],
 };
 
 type Step = (project: string, round: number) => { tool: string; input: object };
@@ -32,7 +36,11 @@ const KINDS: Record<string, Step> = {
 for (const [kind, step] of Object.entries(KINDS).filter(([name]) => name.includes(process.argv[2] ?? ''))) {
   const runs = { bare: await start('bare'), tori: await start('tori'), rival: await start('rival') };
   try {
-    const contenders = { bare: () => runs.bare.call(step), tori: () => runs.tori.call(step), rival: () => runs.rival.call(step) };
+    const contenders = {
+      bare: () => runs.bare.call(step),
+      tori: () => runs.tori.call(step),
+      rival: () => runs.rival.call(step),
+    };
     await race(WARM_UP, contenders);
     const { bare, tori, rival } = await race(ROUNDS, contenders);
     // A guard that was never loaded would cost nothing. The repository is a throwaway one, with no remote.
@@ -47,8 +55,15 @@ for (const [kind, step] of Object.entries(KINDS).filter(([name]) => name.include
 }
 
 async function start(guard: keyof typeof GUARDS) {
-  const numbered = Array.from({ length: WARM_UP + ROUNDS }, (_, round) => [`${round}.js`, `export default ${round};\n`]);
-  const files = { ...Object.fromEntries(numbered), 'small.js': '<0>\n', 'large.js': `<0>\n${'const line = 1234;\n'.repeat(55_000)}` };
+  const numbered = Array.from({ length: WARM_UP + ROUNDS }, (_, round) => [
+    `${round}.js`,
+    `export default ${round};\n`,
+  ]);
+  const files = {
+    ...Object.fromEntries(numbered),
+    'small.js': '<0>\n',
+    'large.js': `<0>\n${'const line = 1234;\n'.repeat(55_000)}`,
+  };
   const box = createSandbox({ files });
   const turns = new EventEmitter();
   const held = async () => {
@@ -59,7 +74,15 @@ async function start(guard: keyof typeof GUARDS) {
   const model = await scriptClaude(box, { bench: Array(WARM_UP + ROUNDS + 1).fill(held) });
   await box.tori(['trust', '--yes'], { reject: true });
   const [file, ...args] = GUARDS[guard];
-  const running = box.run(file, [...args, '-p', '[script:bench]', '--permission-mode', 'manual', '--allowedTools', 'Bash,Edit']);
+  const running = box.run(file, [
+    ...args,
+    '-p',
+    '[script:bench]',
+    '--permission-mode',
+    'manual',
+    '--allowedTools',
+    'Bash,Edit',
+  ]);
   const nextRequest = () => Promise.race([once(turns, 'request'), running]);
   await nextRequest();
   let round = 0;

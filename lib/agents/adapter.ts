@@ -72,6 +72,8 @@ export interface Host {
   allows(tool: Tool): boolean;
   /** What an agent without hooks needs besides. */
   unhooked: Unhooked;
+  /** Whether the call is of the class write or exec. */
+  mayChange(call: Call): boolean;
   /** Ends the agent because it is not gated, and tells the person why. */
   stop(reason: string): void;
 }

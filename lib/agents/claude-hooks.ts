@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Call, Event, Outcome, Reply, Status } from '../session/events.ts';
 import type { Host, Launch } from './adapter.ts';
 import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from './claude-tools.ts';
+import { OpenCalls } from './shared/open-calls.ts';
 import { objectOf, textOf } from './shared/payload.ts';
 
 export const BLOCKING_HOOKS = ['PreToolUse', 'PreSkillShellCommand', 'UserPromptSubmit'];
@@ -30,13 +31,14 @@ interface Run {
 type Payload = Record<string, unknown>;
 
 export function claudeHooks(host: Host, run: Run): Launch['onHook'] {
-  /** The main conversation's calls that have no result yet. Claude reports neither a refusal nor an interruption. */
-  const open = new Set<string>();
+  // Claude reports neither a refusal nor an interruption, so some are still open when the turn ends.
+  const open = new OpenCalls();
   let conversation: string | undefined;
 
   const finish = (id: string, outcome: Outcome): Promise<Reply> => {
-    open.delete(id);
-    return host.send({ type: 'result', id, outcome });
+    const sent = host.send({ type: 'result', id, outcome });
+    open.end(id);
+    return sent;
   };
 
   const gate = async (hook: string, payload: Payload): Promise<string> => {
@@ -44,10 +46,12 @@ export function claudeHooks(host: Host, run: Run): Launch['onHook'] {
     const mode = textOf(payload.permission_mode);
     const isTool = hook === 'PreToolUse';
     const agentAsks = isTool && !run.headless && mode !== 'dontAsk';
+    // Claude runs a call that changes things alone. Those before it are over, and one of them may have tainted it.
+    if (open.of(call.subagent).length > 0 && host.mayChange(call)) await open.catchUp(call.subagent);
     const reply = await host.send({ type: 'call', call, agentChecks: CHECKING_MODES.has(mode), agentAsks });
     // A skill's inline command has no event for its end.
     if (reply.decision !== 'deny' && !isTool) await finish(call.id, { status: 'ok' });
-    else if (reply.decision !== 'deny' && !call.subagent) open.add(call.id);
+    else if (reply.decision !== 'deny') open.add(call.id, call.subagent);
     // "allow" would skip Claude's own prompt, so it is sent only to pass on what the person has just said.
     const passesOn = reply.approved && mode !== 'dontAsk' && !objectOf(payload.tool_input).dangerouslyDisableSandbox;
     if (reply.decision === 'allow' && !passesOn) return '{}';
@@ -56,7 +60,8 @@ export function claudeHooks(host: Host, run: Run): Launch['onHook'] {
   };
 
   const endTurn = async (unfinished: Status, interrupted: boolean): Promise<string> => {
-    for (const id of open) await finish(id, { status: unfinished });
+    if (!interrupted) await open.catchUp(undefined);
+    for (const id of open.of(undefined)) await finish(id, { status: unfinished });
     const { message } = await host.send({ type: 'turn-end', interrupted });
     return JSON.stringify({ systemMessage: interrupted ? undefined : message });
   };

@@ -46,7 +46,9 @@ function hook(host: Host, name: string, blocking: boolean): object {
   const [command, ...args] = host.relay(name);
   // A Stop hook that exits 2 makes Claude go on with its turn, which a dead tori would do for ever.
   const failure = blocking ? { args, onFailure: 'block' } : { args: [...args, '1'] };
-  return { hooks: [{ type: 'command', command, timeout: HOOK_SECONDS, ...failure }] };
+  // Not waiting for a result's hook saves a quarter of what tori adds to a call. See OpenCalls for the order.
+  const pace = name === 'PostToolUse' && { async: true };
+  return { hooks: [{ type: 'command', command, timeout: HOOK_SECONDS, ...failure, ...pace }] };
 }
 
 /** One bad value voids the whole of `--settings`, hooks included. This plugin survives that, and blocks the prompt. */

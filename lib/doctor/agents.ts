@@ -78,6 +78,7 @@ async function prepare(adapter: Adapter, program: string, project: Project, benc
     relayFile,
     relay: (hook) => relayCommand(relayFile, hook),
     allows: () => true,
+    mayChange: () => true,
     send: unused,
     stop: unused,
     unhooked: { begin: unused, settled: unused, objects: unused, accessed: unused, note: unused },

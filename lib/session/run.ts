@@ -114,6 +114,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       return session.send(event);
     },
     allows: (tool) => session.allows(tool),
+    mayChange: (call) => session.mayChange(call),
     unhooked: session.unhooked,
     stop,
   };

@@ -21,7 +21,7 @@ import { isTrusted } from '../trust/store.ts';
 import { isAway } from '../workers/away.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
 import { Calls } from './calls.ts';
-import type { Event, EventOf, Reply, Tool } from './events.ts';
+import type { Call, Event, EventOf, Reply, Tool } from './events.ts';
 import { mentionedFiles } from './journal-facts.ts';
 import { SessionLog } from './log.ts';
 import type { Parts } from './parts.ts';
@@ -165,6 +165,10 @@ export class Session {
     return decide(subject, policyFor(project.root), { allowed }).decision === 'allow';
   }
 
+  mayChange(call: Call): boolean {
+    return analyseCall(call, this.parts.surroundings(call.cwd)).steps.some((step) => /write|exec/.test(step.class));
+  }
+
   /** Gives the source of the taint that it cleared. */
   untaint(): Promise<string | undefined> {
     const { log, inOrder } = this.parts;
@@ -190,8 +194,12 @@ export class Session {
   private async startTurn({ text, mentions }: EventOf<'prompt'>): Promise<void> {
     const { log, keeper, secrets, source } = this.parts;
     for (const file of mentions) secrets.learn(file);
-    // A call that needs a snapshot says so itself when there can be none.
-    const snapshot = await keeper.turnStarted({ wholeTurn: this.parts.witness !== undefined }).catch(() => undefined);
+    const wholeTurn = this.parts.witness !== undefined;
+    const snapshot = await keeper.turnStarted({ wholeTurn }).catch((error) => {
+      // A call that needs a snapshot says so itself. The writes of an agent without hooks are no calls.
+      if (wholeTurn) this.faults.add(`${messageOf(error)} The agent's own writes cannot be undone.`);
+      return undefined;
+    });
     const prompt = secrets.redact(text).slice(0, LONGEST_PROMPT);
     log.record({ type: 'turn', prompt, mentions: mentionedFiles(mentions, source), snapshot });
   }
