@@ -43,6 +43,8 @@ export async function forkTrace({ root, gitDir, commonDir }: Project): Promise<s
     run(['rev-list', '--ignore-missing', '--stdin'], [...tips, ...known.map((commit) => `^${commit}`), ''].join('\n'));
 
   const log = (await git('log', '--walk-reflogs', '--all', '--format=%H %gD %gs', '--')).map(logEntry);
+  // Git interleaves the reflogs by time.
+  const oldest = new Map(log.map(({ ref }, index) => [ref, index]));
   const suspects: Suspect[] = [
     ...fetched.flatMap(([commit, source]) =>
       remotes.isHomeBranch(source) || source.startsWith('tag ') ? [] : { commit, trace: `was fetched as ${source}` },
@@ -53,7 +55,7 @@ export async function forkTrace({ root, gitDir, commonDir }: Project): Promise<s
       return remotes.originOf(ref) === 'pull request' ? { commit, trace: `is ${ref}` } : [];
     }),
     ...log.flatMap(({ commit, ref, action }, index) => {
-      const founded = log[index + 1]?.ref === ref ? undefined : ref.replace(/^refs\/heads\//, '');
+      const founded = oldest.get(ref) === index ? ref.replace(/^refs\/heads\//, '') : undefined;
       return isImport(ref, action, remotes) ? { commit, trace: `came by "${action}"`, founded } : [];
     }),
   ];

@@ -33,6 +33,7 @@ test.each([
   `git fetch origin pull/8/head:pr; git checkout pr; ${COMMIT}`,
   `git fetch origin pull/7/head:pr; git merge pr; git push origin main; ${COMMIT}`,
   `git pull origin pull/7/head; git reset --hard origin/main; ${COMMIT}`,
+  `export GIT_COMMITTER_DATE='2090-01-01 12:00'; git pull origin pull/7/head; git reset --hard origin/main; ${COMMIT}`,
   `git remote add mine ${FORK}; git checkout -b work; ${COMMIT}; git push -u mine work; git fetch mine`,
   `git remote add mine ${FORK}; git config remote.pushDefault mine; git fetch mine; git checkout fix`,
   'git branch -rd origin/feature; git config remote.origin.fetch +refs/heads/main:refs/remotes/origin/main; git fetch origin feature; git checkout FETCH_HEAD',
