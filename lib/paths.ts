@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
@@ -20,11 +20,13 @@ export function isWithin(file: string, folder: string): boolean {
 /** Follows links as far as the path exists, and keeps the rest as written. */
 export function realPath(file: string): string {
   try {
-    return realpathSync.native(file);
+    // Asked first because making an error costs several times as much.
+    if (existsSync(file)) return realpathSync.native(file);
   } catch {
-    const parent = path.dirname(file);
-    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+    // It has just gone.
   }
+  const parent = path.dirname(file);
+  return parent === file ? file : path.join(realPath(parent), path.basename(file));
 }
 
 /** Relative to the project when inside it, else absolute. */

@@ -98,7 +98,10 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     pushing = !pushing;
   };
   const reachAll = (folders: string[]): void => {
-    const repositories = new Map(folders.flatMap((each) => discover(each) ?? []).map((each) => [each.gitDir, each]));
+    // Most of a command's words are files in one folder, or no paths at all.
+    const places = new Set(folders.map((each) => (statOf(each)?.isDirectory() ? each : path.dirname(each))));
+    const found = [...places].flatMap((each) => discover(each) ?? []);
+    const repositories = new Map(found.map((each) => [each.gitDir, each]));
     for (const repository of repositories.values()) restrictions.reach(repository);
   };
   /** Between calls there is nobody to tell. The next call saves again, and is stopped if that fails too. */
