@@ -2,14 +2,15 @@ import { FollowedSession } from '../lib/review/follow.ts';
 import { pendingLooks } from '../lib/review/looked.ts';
 import type { SessionInfo } from '../lib/session/journal-list.ts';
 import { painter, plain } from '../lib/terminal/colour.ts';
-import { App } from './app.ts';
+import { App, type Screen } from './app.ts';
 import { showHelp } from './screens/help.ts';
 import { ReviewScreen } from './screens/review.ts';
 import { SessionsScreen } from './screens/sessions.ts';
 import { showSwitches } from './screens/switches.ts';
 import { Terminal } from './terminal.ts';
 
-export type Start = { screen: 'sessions'; notice?: string } | { screen: 'review'; session: SessionInfo };
+export type Start =
+  { screen: 'sessions'; notice?: string } | { screen: 'review'; session: SessionInfo } | { screen: 'inbox' };
 
 const REFRESH_MS = 400;
 
@@ -22,6 +23,7 @@ export async function openTui(start: Start): Promise<void> {
     common: {
       sessions: () => app.show(SessionsScreen),
       projects: async () => app.show((await import('./screens/projects.ts')).ProjectsScreen),
+      inbox: async () => app.show(await inboxScreen()),
       switches: () => showSwitches(app),
       help: () => showHelp(app),
       quit: quit(0),
@@ -32,7 +34,7 @@ export async function openTui(start: Start): Promise<void> {
   app.push(
     start.screen === 'review'
       ? new ReviewScreen(app, new FollowedSession(start.session, true))
-      : new SessionsScreen(app),
+      : new (start.screen === 'inbox' ? await inboxScreen() : SessionsScreen)(app),
   );
   if (start.screen === 'sessions' && start.notice) app.say(start.notice, 'warn');
 
@@ -51,4 +53,8 @@ export async function openTui(start: Start): Promise<void> {
   } finally {
     terminal.leave();
   }
+}
+
+async function inboxScreen(): Promise<new (app: App) => Screen> {
+  return (await import('./screens/inbox.ts')).InboxScreen;
 }

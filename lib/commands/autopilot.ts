@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { defaultCommand } from '../cli/default-command.ts';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
 import { parseCount } from '../cli/parse-count.ts';
 import { ToriError } from '../errors.ts';
+import { requireRight } from '../protocol/local.ts';
 import { pageWidth } from '../review/columns.ts';
-import { requirePerson } from '../session/person.ts';
 import { painter } from '../terminal/colour.ts';
 import { requireProgram } from '../terminal/program.ts';
 import { personHere } from '../workers/audit.ts';
@@ -30,10 +31,9 @@ export function define(command: Command): void {
     'tori autopilot add "fix the flaky cart test" "document the API"',
     'tori autopilot on --workers 3 --auto --wait claude --permission-mode acceptEdits',
   ).hook('preAction', (_self, action) => {
-    if (action.name() !== 'status') requirePerson('Changing the autopilot');
+    if (action.name() !== 'status') requireRight('autopilot.switch');
   });
-  command
-    .command('status', { isDefault: true })
+  defaultCommand(command, 'status')
     .description('Show the queue, and set it going again after a restart')
     .option('--json', 'print JSON')
     .action(status);

@@ -1,13 +1,15 @@
 import type { Command } from 'commander';
 import { describeDraft } from '../approvals/describe.ts';
+import { defaultCommand } from '../cli/default-command.ts';
 import { examples } from '../cli/examples.ts';
 import { count, print, printJson, warn } from '../cli/output.ts';
 import { answerInbox, dismiss, findItem } from '../inbox/answer.ts';
 import { listInbox } from '../inbox/inbox.ts';
 import type { Choice, InboxItem } from '../inbox/items.ts';
 import { describeItem, inboxText } from '../inbox/text.ts';
+import { requireRight } from '../protocol/local.ts';
 import { pageWidth } from '../review/columns.ts';
-import { requirePerson } from '../session/person.ts';
+import { isPerson } from '../session/person.ts';
 import { painter } from '../terminal/colour.ts';
 import { visibleLines } from '../terminal/sanitise.ts';
 import { personHere } from '../workers/audit.ts';
@@ -24,11 +26,15 @@ const ANSWERS: Record<Choice, string> = {
 
 export function define(command: Command): void {
   examples(command, 'tori inbox', 'tori inbox show 3f9c', 'tori inbox deny 3f9c --note "use the staging bucket"');
-  command
-    .command('list', { isDefault: true })
-    .description('List the inbox as text')
+  defaultCommand(command, 'open', true)
     .option('--json', 'print JSON')
-    .action(list);
+    .action(async (options: { json?: boolean }) => {
+      const onScreen = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb' && isPerson();
+      if (options.json || !onScreen) return list(options);
+      await wakeAutopilot();
+      await (await import('../../tui/open.ts')).openTui({ screen: 'inbox' });
+    });
+  command.command('list').description('List the inbox as text').option('--json', 'print JSON').action(list);
   command
     .command('show')
     .description('Show an item in full, and a draft with its diff')
@@ -44,7 +50,7 @@ export function define(command: Command): void {
     if (choice === 'allow') answer.alias('approve');
     if (choice === 'deny') answer.option('--note <text>', 'tell the model why');
     answer.action(async (id: string, { note }: { note?: string }) => {
-      requirePerson('Answering the inbox');
+      requireRight('inbox.answer');
       print(visibleLines(await answerInbox(id, { choice, note }, personHere())));
     });
   }
@@ -52,11 +58,12 @@ export function define(command: Command): void {
     .command('clear')
     .description('Dismiss all that was declined or has finished')
     .action(async () => {
-      requirePerson('Clearing the inbox');
+      requireRight('inbox.answer');
       const items = listInbox().filter((item) => item.kind === 'declined' || item.kind === 'finished');
       for (const item of items) await dismiss(item, personHere());
       print(`Dismissed ${count(items.length, 'item')}.`);
     });
+  command.addHelpText('after', '\nAlone, it opens a screen on a terminal and lists otherwise. It takes --json too.');
 }
 
 async function list({ json }: { json?: boolean }): Promise<void> {

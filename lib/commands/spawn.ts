@@ -4,10 +4,10 @@ import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
+import { nameOf, runOf } from '../protocol/caller.ts';
+import { requireRight } from '../protocol/local.ts';
 import { requireProgram } from '../terminal/program.ts';
-import { personHere } from '../workers/audit.ts';
 import { addWorkerFlags, rightsOf, type WorkerFlags } from '../workers/options.ts';
-import { enclosingRun } from '../workers/parent.ts';
 import { spawnWorker } from '../workers/spawn.ts';
 import { workerJson } from '../workers/text.ts';
 
@@ -31,13 +31,14 @@ export function define(command: Command): void {
     .passThroughOptions()
     .action(async (agent: string, args: string[], options: Options) => {
       if (!options.background) throw new ToriError('Add --background. To run an agent in this terminal: tori wrap', 2);
+      const caller = requireRight('worker.spawn');
       const worker = await spawnWorker({
         ...rightsOf(options),
         command: [agent, ...args],
         cwd: process.cwd(),
         worktree: options.worktree === '' || options.worktree,
-        parent: enclosingRun(),
-        by: personHere(),
+        parent: runOf(caller),
+        by: nameOf(caller),
         onNotice: warn,
       });
       if (options.json) return printJson(workerJson(worker));

@@ -1,18 +1,18 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
+import { defaultCommand } from '../cli/default-command.ts';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { listAsks } from '../inbox/asks.ts';
+import { callMethod } from '../protocol/call.ts';
+import { localCaller, requireRight } from '../protocol/local.ts';
 import { pageWidth } from '../review/columns.ts';
-import { requirePerson } from '../session/person.ts';
 import { painter } from '../terminal/colour.ts';
-import { personHere } from '../workers/audit.ts';
 import { wakeAutopilot } from '../workers/autopilot/revive.ts';
+import { readAutopilot } from '../workers/autopilot/store.ts';
 import { workerOutput } from '../workers/output.ts';
 import { findWorker, isActive, listWorkers, readWorker } from '../workers/record.ts';
-import { steerWorker } from '../workers/steer.ts';
-import { stopWorker } from '../workers/stop.ts';
 import { workerJson, workersText } from '../workers/text.ts';
 
 const ENDED_SHOWN = 10;
@@ -20,8 +20,7 @@ const ID = "a worker's id, or its start";
 
 export function define(command: Command): void {
   examples(command, 'tori workers', 'tori workers follow 3f9c', 'tori workers steer 3f9c "leave the lock file alone"');
-  command
-    .command('list', { isDefault: true })
+  defaultCommand(command, 'list')
     .description("List every project's workers")
     .option('--all', `all that have ended, and not the last ${ENDED_SHOWN}`)
     .option('--json', 'print all as JSON')
@@ -42,8 +41,8 @@ export function define(command: Command): void {
     .argument('<id>', ID)
     .argument('<text...>')
     .action(async (id: string, words: string[]) => {
-      requirePerson('Steering a worker from the command line');
-      print(`Worker ${(await steerWorker(id, words.join(' '), personHere())).id} reads it at its next tool call.`);
+      const worker = await callMethod(localCaller(), 'worker.steer', { id, text: words.join(' ') });
+      print(`Worker ${worker.id} reads it at its next tool call.`);
     });
   command
     .command('stop')
@@ -74,14 +73,16 @@ async function show(prefix: string, follow: boolean): Promise<void> {
 }
 
 async function stop(prefixes: string[], { all }: { all?: boolean }): Promise<void> {
-  requirePerson('Stopping a worker');
+  const caller = requireRight('worker.stop');
   if (!all && prefixes.length === 0) throw new ToriError('Name the workers to stop, or add --all.', 2);
   const workers = all ? listWorkers().filter(isActive) : prefixes.map(findWorker);
   if (workers.length === 0) warn('No worker is running.');
   await Promise.all(
     workers.map(async (worker) => {
-      await stopWorker(worker.id, personHere());
+      await callMethod(caller, 'worker.stop', { id: worker.id });
       print(`Worker ${worker.id} ${isActive(worker) ? 'is stopped' : 'had already ended'}.`);
     }),
   );
+  if (all && readAutopilot().on)
+    warn('The autopilot is on, and goes on with its queue. To stop it: tori autopilot off');
 }

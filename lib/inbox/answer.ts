@@ -9,8 +9,9 @@ import { sessionById } from '../session/journal-list.ts';
 import { listRuns } from '../session/runs.ts';
 import { untaint } from '../session/untaint.ts';
 import { putJson } from '../workers/files.ts';
+import { seenFile } from '../workers/record.ts';
 import { answerAsk, listAsks, type ParkedAsk } from './asks.ts';
-import { listInbox, seenFile } from './inbox.ts';
+import { listInbox } from './inbox.ts';
 import type { DeclinedItem, DraftItem, FinishedItem, InboxAnswer, InboxItem, Origin } from './items.ts';
 import { noticePath } from './notices.ts';
 

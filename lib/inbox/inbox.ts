@@ -4,15 +4,13 @@ import { listDrafts } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
 import { listRuns } from '../session/runs.ts';
 import { getJson, KEPT_MS, modified, namesIn, parseJson, textOf } from '../workers/files.ts';
-import { isActive, listWorkers, type Worker, workerPath } from '../workers/record.ts';
+import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';
 import { listAsks, type ParkedAsk } from './asks.ts';
 import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin, Refusal } from './items.ts';
 import { type Finish, noticePath } from './notices.ts';
 import { storyOf } from './story.ts';
 
 const WATCH_MS = 500;
-
-export const seenFile = (worker: string): string => workerPath(worker, 'seen.json');
 
 /** What waits for an answer comes first, oldest first. Then what is only to be read, newest first. */
 export function listInbox(): InboxItem[] {

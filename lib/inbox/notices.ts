@@ -22,7 +22,7 @@ export const noticePath = (kind: 'declined' | 'finished', ...name: string[]): st
 /** Takes each record of an unattended session. A worker's end is told by its supervisor, which outlives the session. */
 export function noteUnwatched(session: string, record: JournalRecord, isWorker: boolean): void {
   const { at } = record;
-  if (record.type === 'call' && record.decision === 'deny' && !record.hazards?.includes(STEERED))
+  if (record.type === 'call' && record.decision === 'deny' && !record.drafted && !record.hazards?.includes(STEERED))
     noteDeclined(session, { at, summary: record.summary, reason: record.reason });
   if (isWorker || (record.type !== 'turn-end' && record.type !== 'exit') || !isAway()) return;
   const finish: Finish = { at, code: record.type === 'exit' ? record.code : undefined };

@@ -16,6 +16,16 @@ export function putJson(file: string, value: object): void {
   fs.renameSync(stage(file, value), file);
 }
 
+/** Makes the latest change to a folder's entries outlast a power cut. */
+export function syncFolder(folder: string): void {
+  const descriptor = fs.openSync(folder, 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 /** False if the file is there already, or its folder is gone. Of two that race, one wins. */
 export function claimJson(file: string, value: object): boolean {
   let staged: string | undefined;
@@ -59,7 +69,7 @@ export function modified(file: string): number {
 
 function stage(file: string, value: object): string {
   const staged = path.join(path.dirname(file), `.${path.basename(file)}.${process.pid}`);
-  fs.writeFileSync(staged, `${JSON.stringify({ version: FORMAT, ...value })}\n`, { mode: 0o600 });
+  fs.writeFileSync(staged, `${JSON.stringify({ version: FORMAT, ...value })}\n`, { mode: 0o600, flush: true });
   return staged;
 }
 

@@ -36,6 +36,8 @@ export interface Worker extends WorkerRecord {
 
 export const workerPath = (id: string, ...parts: string[]): string => statePath('workers', id, ...parts);
 export const recordFile = (id: string): string => workerPath(id, 'worker.json');
+/** There once its end has been taken off the inbox. */
+export const seenFile = (id: string): string => workerPath(id, 'seen.json');
 
 /** Every project's workers, newest first. */
 export function listWorkers(): Worker[] {

@@ -4,18 +4,18 @@ import { recognise } from '../agents/index.ts';
 import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { NoCommand, runnableCommand } from '../project/commands.ts';
-import { openSecrets } from '../secrets/values.ts';
+import { openSecrets, type Secrets } from '../secrets/values.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { requireProgram } from '../terminal/program.ts';
 import { findProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import { auditWorker } from './audit.ts';
 import { type Child, startTori } from './child.ts';
-import { claimJson, makeFolder, putJson } from './files.ts';
+import { claimJson, makeFolder, putJson, syncFolder } from './files.ts';
 import { takeMessages } from './messages.ts';
 import { OutputLog } from './output.ts';
 import { ownerOf } from './owner.ts';
-import { type Ending, pruneWorkers, recordFile, workerPath, type WorkerRecord } from './record.ts';
+import { type Ending, pruneWorkers, recordFile, seenFile, workerPath, type WorkerRecord } from './record.ts';
 import { watchForStall } from './stall.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -46,6 +46,7 @@ class Supervisor {
   private readonly record: WorkerRecord;
   private readonly output: OutputLog;
   private readonly command: string[];
+  private readonly secrets: Secrets[] = [];
   private worktree: Worktree | undefined;
   private child: Child | undefined;
   private stopped: Ending | undefined;
@@ -62,9 +63,8 @@ class Supervisor {
       throw new ToriError('That starts no conversation. Run it with tori wrap.', 2);
     // A fresh worktree may lack a program that is named by a relative path.
     this.command = [program.includes('/') ? path.resolve(cwd, program) : program, ...args];
-    const patterns = (): string[] => loadSettings().secretWatch.patterns;
-    const secrets = openSecrets({ root: findProject(cwd).root, env: process.env, patterns });
-    this.output = new OutputLog(id, secrets.redact);
+    const secrets = this.learnSecrets(cwd);
+    this.output = new OutputLog(id, (text) => this.secrets.reduce((rest, { redact }) => redact(rest), text));
     const agent = known?.adapter.name ?? path.basename(program);
     const command = secrets.redactWords(order.command).join(' ').slice(0, 2000);
     const rights = { auto, boxed, waitSeconds, parent, taint };
@@ -81,6 +81,8 @@ class Supervisor {
     try {
       await auditWorker(this.record, 'spawn', `Started by ${by}.`);
       await this.prepare();
+      // Setup may have written secrets that only the worktree has.
+      if (this.worktree) this.learnSecrets(this.worktree.cwd);
       if (!isTrusted(findProject(this.record.cwd)))
         await this.tell({
           notice: 'This project is not trusted, so the worker cannot run its code. To lift that: tori trust',
@@ -89,6 +91,8 @@ class Supervisor {
     } catch (error) {
       await this.worktree?.discard();
       this.save({ end: { state: this.stopped ?? 'unstarted', at: Date.now(), problem: messageOf(error) } });
+      // Whoever ordered it is told here and now, so the inbox need not say it again.
+      if (process.connected && !stallSeconds) putJson(seenFile(id), {});
       throw error;
     }
     await this.tell({ started: true });
@@ -144,6 +148,13 @@ class Supervisor {
     this.save({ end: { state: this.stopped ?? (code === 0 ? 'finished' : 'failed'), at: Date.now(), code, problem } });
   }
 
+  private learnSecrets(folder: string): Secrets {
+    const patterns = (): string[] => loadSettings().secretWatch.patterns;
+    const secrets = openSecrets({ root: findProject(folder).root, env: process.env, patterns });
+    this.secrets.push(secrets);
+    return secrets;
+  }
+
   private stop(why: Ending): void {
     this.stopped ??= why;
     this.child?.stop();
@@ -156,5 +167,6 @@ class Supervisor {
 
   private save(change: Partial<WorkerRecord>): void {
     putJson(recordFile(this.record.id), Object.assign(this.record, change));
+    syncFolder(workerPath(this.record.id));
   }
 }
