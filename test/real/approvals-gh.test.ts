@@ -113,6 +113,11 @@ test('a review names its verdict and every comment, and is pinned to the head th
   );
   const command = `gh api repos/acme/app/pulls/1/reviews -f event=REQUEST_CHANGES -f body=Close ${fields.join(' ')}`;
   await told(command);
+  const threads = '[{path: "a.txt", line: 1, body: "Why?"}, {path: "b.txt", line: 9, body: "Typo"}]';
+  const input = `{pullRequestId: "PR_1", event: REQUEST_CHANGES, body: "Close", threads: ${threads}}`;
+  expect(
+    await told(`gh api graphql -f query='mutation { addPullRequestReview(input: ${input}) { clientMutationId } }'`),
+  ).toContain(`Draft ${listDrafts()[0].id} waits`);
   await told('gh pr review --approve');
   expect(listDrafts().map(({ state }) => state)).toEqual(['replaced', 'waiting']);
   const [approval] = await approveAll();
