@@ -17,9 +17,11 @@ export function readRegular(file: string, megabytes: number = 1): Contents {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (!stats) return {};
     if (stats.isFile()) descriptor = fs.openSync(file, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
-    if (descriptor === undefined || !fs.fstatSync(descriptor).isFile()) return { problem: 'is not a regular file' };
-    if (stats.size > megabytes * MEGABYTE) return { problem: `is larger than ${megabytes} MB` };
-    const bytes = Buffer.allocUnsafe(stats.size);
+    // The size too is that of what was opened, since the file may have been replaced in between.
+    const opened = descriptor === undefined ? stats : fs.fstatSync(descriptor);
+    if (descriptor === undefined || !opened.isFile()) return { problem: 'is not a regular file' };
+    if (opened.size > megabytes * MEGABYTE) return { problem: `is larger than ${megabytes} MB` };
+    const bytes = Buffer.allocUnsafe(opened.size);
     return { bytes: bytes.subarray(0, fs.readSync(descriptor, bytes)) };
   } catch (error) {
     return codeOf(error) === 'ENOTDIR' ? {} : { problem: `cannot be read (${codeOf(error)})` };
