@@ -1,4 +1,4 @@
-// Bundles tori into dist/. Every file lands directly in dist/, which lib/package-root.ts relies on.
+// Bundles tori into dist/. Every file for Node lands directly in dist/, which lib/package-root.ts relies on.
 import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
@@ -76,6 +76,17 @@ const results = await Promise.all([
     supported: { 'dynamic-import': false },
     banner: { js: `(function(require,__filename){${ownUrl}` },
     footer: { js: '})' },
+  }),
+  // What `tori remote` serves to a phone.
+  build({
+    entryPoints: ['index.html', 'main.ts', 'style.css'].map((file) => `lib/remote/page/${file}`),
+    outdir: 'dist/page',
+    bundle: true,
+    minify: true,
+    target: ['safari16', 'chrome110'],
+    loader: { '.html': 'copy' },
+    metafile: true,
+    logLevel: 'warning',
   }),
 ]);
 chmodSync('dist/tori.cjs', 0o755);

@@ -29,6 +29,7 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   untaint: "Clear a session's taint",
   insert: "Place text at a running agent's prompt, without submitting it",
   audit: 'Show, follow or verify the decision log',
+  remote: 'Answer the inbox from a phone',
   doctor: 'Check what tori can gate and see on this machine',
   demo: 'See tori at work, with no agent, key or network',
   completion: 'Print a shell completion script',
