@@ -5,6 +5,8 @@ import { statePath } from '../paths.ts';
 import { fileNameFor, sessionById, type SessionInfo } from './journal-list.ts';
 import { JOURNAL_VERSION } from './records.ts';
 
+export const conversationsFolder = (): string => statePath('conversations');
+
 export function rememberConversation(agent: string, conversation: string, sessionId: string): void {
   const file = pointerFile(agent, conversation);
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
@@ -20,5 +22,5 @@ export function sessionOfConversation(agent: string, conversation: string): Sess
 }
 
 function pointerFile(agent: string, conversation: string): string {
-  return statePath('conversations', `${fileNameFor(`${agent}\n${conversation}`)}.json`);
+  return path.join(conversationsFolder(), `${fileNameFor(`${agent}\n${conversation}`)}.json`);
 }

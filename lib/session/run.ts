@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Host, Launch } from '../agents/adapter.ts';
 import type { Recognised } from '../agents/index.ts';
-import { ToriError } from '../errors.ts';
+import { messageOf, ToriError } from '../errors.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import type { Project } from '../trust/project.ts';
 import { openFolder } from '../trust/reader.ts';
@@ -130,6 +130,11 @@ export async function openRun(options: RunOptions): Promise<Run> {
   setTimeout(brandDescendants, 200).unref();
   // Clears away the folders of runs that were killed.
   setTimeout(() => reachableRuns((run) => run.folder !== runFolder).catch(() => {}), 1000).unref();
+  setTimeout(() => {
+    import('../history/daily.ts')
+      .then(({ pruneDaily }) => pruneDaily(runFolder))
+      .catch((error) => session.faults.add(`Old sessions could not be pruned: ${messageOf(error)}`));
+  }, 3000).unref();
 
   return {
     session,

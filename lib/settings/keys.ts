@@ -1,5 +1,5 @@
 // The one table of settings. The reader, the JSON Schema and the reference in the docs all come from it.
-import { choice, command, flag, megabytes, perProject, type Section, section, strings } from './shapes.ts';
+import { choice, command, days, flag, megabytes, perProject, type Section, section, strings } from './shapes.ts';
 
 const mark = (what: string): ReturnType<typeof flag> => flag(true, `Mark ${what}`);
 
@@ -33,6 +33,10 @@ export const SETTINGS: Section = section({
   snapshots: section({
     maxFileMB: megabytes(20, 'The largest file that a snapshot holds'),
     maxStoreMB: megabytes(5120, "The size past which a project's oldest snapshots are pruned"),
+  }),
+  history: section({
+    sessionDays: days(90, 'For how many days of use a session is kept after its last record'),
+    auditDays: days(365, 'For how many days of use a line of the audit log is kept'),
   }),
   projects: perProject(
     section({

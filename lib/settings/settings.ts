@@ -21,6 +21,7 @@ export interface Settings {
   blindEdits: { enabled: boolean };
   verification: { enabled: boolean; commands: Record<string, string[]> };
   snapshots: { maxFileMB: number; maxStoreMB: number };
+  history: Record<'sessionDays' | 'auditDays', number | 'forever'>;
   projects: Record<string, ProjectSettings>;
   lsp: { disabled: string[] };
   /** Warnings, each with its file and line. */

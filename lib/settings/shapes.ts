@@ -46,6 +46,13 @@ export function megabytes(initial: number, about: string): Leaf {
   return { kind: 'leaf', about, expects: 'a number above 0', schema, initial, read };
 }
 
+export function days(initial: number, about: string): Leaf {
+  const read = (value: unknown): unknown =>
+    Number.isInteger(value) && (value as number) > 0 ? value : choice(['forever'], about).read(value);
+  const schema = { anyOf: [{ type: 'integer', minimum: 1 }, { const: 'forever' }] };
+  return { kind: 'leaf', about, expects: 'a whole number above 0, or "forever"', schema, initial, read };
+}
+
 /** The first choice is the default. */
 export function choice(choices: string[], about: string): Leaf {
   const read = (value: unknown): unknown =>

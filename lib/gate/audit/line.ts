@@ -77,3 +77,22 @@ export function parseLine(line: string): (AuditEntry & { time: string; hash: str
     return undefined;
   }
 }
+
+/** The entry which says that the lines up to the one with this hash are pruned. No session has this id. */
+export function cutEntry(hash: string, reason: string): AuditEntry {
+  return {
+    decision: 'allow',
+    session: '-',
+    agent: 'tori',
+    tool: 'prune',
+    class: 'write',
+    tainted: false,
+    summary: hash,
+    reason,
+  };
+}
+
+/** The hash that a line made by `cutEntry` names. */
+export function cutAt(line: string): string | undefined {
+  return /^\S+ allow - tori prune /.test(line) ? parseLine(line)?.summary : undefined;
+}

@@ -1,0 +1,37 @@
+// Removes the sessions and audit lines that are older than the settings say.
+import fs from 'node:fs';
+import path from 'node:path';
+import { pruneAudit } from '../gate/audit/prune.ts';
+import { noticePath } from '../inbox/notices.ts';
+import { conversationsFolder } from '../session/journal-conversations.ts';
+import { listSessions } from '../session/journal-list.ts';
+import { knownRuns } from '../session/runs.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { getJson, namesIn } from '../workers/files.ts';
+import { daysAgo } from './days.ts';
+
+/** `scratch` is a folder on the same disk, which is cleared away if tori is killed. */
+export async function pruneHistory(scratch: string): Promise<void> {
+  const { history, damaged, problems } = loadSettings();
+  // The default must not stand in for a longer time that was mistyped.
+  if (damaged || problems.some((problem) => /\bhistory\b|sessionDays|auditDays/i.test(problem))) return;
+  if (history.sessionDays !== 'forever') pruneSessions(daysAgo(history.sessionDays));
+  if (history.auditDays !== 'forever') await pruneAudit(daysAgo(history.auditDays), scratch);
+}
+
+function pruneSessions(before: number): void {
+  const running = new Set(knownRuns().map(({ session }) => session));
+  const kept = new Set<string | undefined>();
+  // By the inode's time, since an imported session's own is that of its transcript.
+  const isOld = (file: string): boolean => (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) < before;
+  for (const { id, file } of listSessions()) {
+    if (running.has(id) || !isOld(file)) kept.add(id);
+    else
+      for (const each of [noticePath('declined', id), noticePath('finished', id), file])
+        fs.rmSync(each, { force: true });
+  }
+  for (const name of namesIn(conversationsFolder())) {
+    const file = path.join(conversationsFolder(), name);
+    if (isOld(file) && !kept.has(getJson<{ session: string }>(file)?.session)) fs.rmSync(file, { force: true });
+  }
+}
