@@ -1,28 +1,29 @@
 // Keeps a store under its ceiling by dropping the oldest snapshots, and forgets what is a month old.
 import fs from 'node:fs';
+import { daysAgo } from '../history/days.ts';
 import { namesIn, statOf } from '../trust/files.ts';
 import { isHeld } from './lock.ts';
 import { fileOf, isLive, logIds, readLogs, type Snapshot } from './log.ts';
 import { diskSize, MissingObject, Store, StoreBusy } from './store.ts';
 import { isStored, readStored, type Entry } from './tree.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-const KEPT_MS = 30 * DAY_MS;
+const KEPT_DAYS = 30;
 /** Pruning goes further than it must, in size and in age, so that it is rare. */
 const LOW_WATER = 0.75;
-const OVERDUE_MS = KEPT_MS + 7 * DAY_MS;
+const OVERDUE_DAYS = KEPT_DAYS + 7;
 
 /** Returns how many snapshots it dropped. While another tori is writing, it leaves the work for next time. */
 export function prune(store: Store, ceiling: number): number {
   return unlessBusy(store, () => {
     const logs = readLogs(store);
+    const oldest = daysAgo(KEPT_DAYS);
     const live = logs.filter(isLive);
     const stored = logs.flatMap((log) => log.snapshots.toReversed()).filter(({ roots }) => isStored(store, roots));
     const kept = new Kept(store);
     // A running session needs its last snapshot, and the one before that if its last call is to be undone.
     for (const log of live) for (const snapshot of lastTwoStates(log.snapshots)) kept.add(snapshot, Infinity);
     for (const snapshot of stored.sort((a, b) => b.at - a.at)) {
-      if (Date.now() - snapshot.at > KEPT_MS || !kept.add(snapshot, ceiling * LOW_WATER)) break;
+      if (snapshot.at < oldest || !kept.add(snapshot, ceiling * LOW_WATER)) break;
     }
 
     // Top folders go first, so that a kill leaves no snapshot that looks whole and is not.
@@ -35,7 +36,7 @@ export function prune(store: Store, ceiling: number): number {
     }
     store.setUsage(kept.bytes);
     for (const log of logs) {
-      const useful = log.snapshots.some(({ at, roots }) => Date.now() - at <= KEPT_MS && isStored(store, roots));
+      const useful = log.snapshots.some(({ at, roots }) => at >= oldest && isStored(store, roots));
       if (!useful && !live.includes(log)) fs.unlinkSync(log.file);
     }
     return stored.filter(({ roots }) => !isStored(store, roots)).length;
@@ -44,7 +45,8 @@ export function prune(store: Store, ceiling: number): number {
 
 /** Prunes one store that holds overdue snapshots, whichever project it is for. An empty one is removed. */
 export function pruneOverdue(ceiling: number): void {
-  const isOverdue = (file: string): boolean => Date.now() - Number(statOf(file)?.mtimeMs ?? Infinity) > OVERDUE_MS;
+  const due = daysAgo(OVERDUE_DAYS);
+  const isOverdue = (file: string): boolean => Number(statOf(file)?.mtimeMs ?? Infinity) < due;
   const store = Store.all().find((each) => {
     const files = logIds(each).map((id) => fileOf(each, id));
     return files.length > 0

@@ -13,6 +13,7 @@ test('has defaults without a file', () => {
   expect(loadSettings()).toEqual({
     secretWatch: { enabled: true, patterns: [], reads: 'allow' },
     blindEdits: { enabled: true },
+    history: { sessionDays: 90, auditDays: 365 },
     verification: { enabled: true, commands: {} },
     snapshots: { maxFileMB: 20, maxStoreMB: 5120 },
     projects: {},

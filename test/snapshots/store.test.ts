@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { DAY_MS, noteToday } from '../../lib/history/days.ts';
 import { listSnapshots } from '../../lib/snapshots/list.ts';
 import { Store } from '../../lib/snapshots/store.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -47,12 +48,18 @@ test("in a project too large for the store, ignored data and history give way to
   expect(uncovered('/work', 'all')).toBeUndefined();
 });
 
-test("old snapshots go, whichever project's they are", () => {
+test("old snapshots go, whichever project's they are, but not because the clock jumped", () => {
   const box = sandbox({ git: false, files: { '.env': 'A=1' } });
   startSession(box).close();
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 40 * 24 * 3600 * 1000 });
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 4000 * DAY_MS });
   onTestFinished(() => vi.useRealTimers());
+  noteToday();
   startSession(box, box.temp).recorder.warmUp(true);
+  expect(listSnapshots(box.project)).toHaveLength(1);
+  for (let day = 0; day < 37; day++) {
+    vi.setSystemTime(Date.now() + DAY_MS);
+    noteToday();
+  }
   startSession(box, box.temp).recorder.warmUp(true);
   expect(fs.existsSync(Store.of({ main: box.project }).folder)).toBe(false);
   expect(listSnapshots(box.temp)).toHaveLength(2);
