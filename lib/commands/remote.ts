@@ -50,7 +50,7 @@ export function define(command: Command): void {
     });
 
   command
-    .command('status', { isDefault: true })
+    .command('status')
     .description('Show whether it is on and running, and the paired devices')
     .option('--json', 'print JSON')
     .action(async ({ json }: { json?: boolean }) => {

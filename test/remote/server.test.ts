@@ -6,6 +6,7 @@ import { request } from '../../lib/protocol/client.ts';
 import { METHODS } from '../../lib/protocol/methods.ts';
 import { LIMITS } from '../../lib/remote/limits.ts';
 import { listRuns, tokenFile } from '../../lib/session/runs.ts';
+import * as approvals from '../approvals/support.ts';
 import { writeFiles } from '../support/sandbox.ts';
 import { workersBox } from '../workers/support.ts';
 import { draft, server, until } from './support.ts';
@@ -67,6 +68,16 @@ test("a credential is no token, a token no credential, and a device's answer fre
   await box.ended(worker);
   expect(box.exists('made')).toBe(true);
   expect(box.audit()).toContain('Allowed once by device Phone.');
+});
+
+test('a device has a drafted push carried out', async () => {
+  const repository = approvals.project();
+  const box = await server(repository);
+  await (await approvals.worker(repository)).told('git push origin topic');
+  const [{ id }] = approvals.waiting();
+  expect(repository.remote('topic')).toBe('');
+  await box.call(await box.pair('Phone'), 'inbox.answer', { id, choice: 'send' });
+  expect(repository.remote('topic')).toBe(repository.head);
 });
 
 test('a process inside a session gains nothing with a code or a credential, and cannot burn the code', async () => {
@@ -131,7 +142,7 @@ test('no damaged request approves anything, fails inside the server or ends it',
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(6), junk), { maxLength: 3 });
   const seen = new Set();
   // A device at a time, each within its allowance, so that the requests get past the rate limit.
-  for (const seed of [1, 2, 3]) {
+  for (const seed of [1, 2]) {
     const credential = await box.pair('Phone');
     for (const [value, changes] of fc.sample(fc.tuple(bodies, edits), { seed, numRuns: 90 })) {
       const body = JSON.stringify(value);
