@@ -6,6 +6,7 @@ import type { Host, Launch } from '../agents/adapter.ts';
 import { generic } from '../agents/generic.ts';
 import { refuseFindings } from '../agents/shared/findings.ts';
 import { listOf, textOf } from '../agents/shared/payload.ts';
+import { wantsBox } from '../box/level.ts';
 import { ToriError } from '../errors.ts';
 import { reportProblems } from '../gate/policy.ts';
 import { realPath } from '../paths.ts';
@@ -16,6 +17,7 @@ import { findProject } from '../trust/project.ts';
 import { openFolder } from '../trust/reader.ts';
 import { scanProject } from '../trust/scan.ts';
 import { isTrusted, noteProject } from '../trust/store.ts';
+import { isAway } from '../workers/away.ts';
 
 const SCAN_MS = 500;
 export const ONLY_RECORDS =
@@ -49,6 +51,11 @@ export async function openSession(setup: Setup, params: Fields, through: (host: 
   const damaged = reportProblems(project.root);
   if (damaged) throw new ToriError(damaged);
   requireAllowedAgent(project, name, adapter === generic ? undefined : adapter.account(process.env), cwd);
+  if (wantsBox(project, cwd, setup.attended && !isAway())) {
+    throw new ToriError(
+      `Your settings want a box in this project, and a session in an editor cannot have one. Run tori wrap ${name} in a terminal.`,
+    );
+  }
   const trusted = isTrusted(project);
   if (!trusted) noteProject(project).catch(() => {});
   for (const folder of listOf(params.additionalDirectories).map(folderNamed)) {
@@ -71,6 +78,7 @@ export async function openSession(setup: Setup, params: Fields, through: (host: 
   const run = await openRun({
     ...{ program, args, name, project, cwd, trusted, attended: setup.attended, auto: setup.auto, stop: setup.stop },
     adapter: { ...adapter, support, launch },
+    running: true,
     insert() {
       throw new ToriError('That session runs in an editor, so there is no prompt to place text at.');
     },

@@ -1,4 +1,5 @@
 // What one agent's adapter provides. Adding an agent is one file that implements this, and a line in index.ts.
+import type { Walls } from '../box/walls.ts';
 import type { Call, Event, Reply, Tool } from '../session/events.ts';
 import type { Unhooked } from '../session/unhooked.ts';
 import type { Finding, FolderReader } from '../trust/finding.ts';
@@ -18,6 +19,14 @@ export interface Adapter {
   guardFiles: string[];
   /** The folder that holds its login and settings: what a project's list of accounts names. */
   account(env: Environment): string;
+  /** Further folders in which it keeps its state. A box leaves them writable. */
+  state?(env: Environment): string[];
+  /** Those of its `guardFiles` that it cannot start without rewriting, so that a box leaves them writable. */
+  rewrites?: string[];
+  /** Files outside its account's folder that may hold its login. Another agent's box hides them. */
+  logins?(env: Environment): string[];
+  /** Its own sandbox, where that can be the box. Any other agent is boxed whole. */
+  sandbox?: Sandbox;
   /** What a folder would make this agent run. */
   scan(folder: FolderReader): Finding[];
   /** Whether these arguments start no conversation (`--version`, `login`), so that no hello will come. */
@@ -30,6 +39,16 @@ export interface Adapter {
   requireManagedHooks?(): void;
   /** Prepares one run. It throws a `ToriError` that says why when the run could not be gated or kept restricted. */
   launch(host: Host): Launch | Promise<Launch>;
+}
+
+/** It holds the agent's commands to the walls, and gives them no network. */
+export interface Sandbox {
+  /** Programs that it needs on Linux, besides bubblewrap. */
+  needs: string[];
+  /** Where it puts empty stand-ins: in a folder that commands run in, a worktree's main tree, and a git directory. */
+  placeholders: { tree: string[]; mainTree?: string[]; git: string[] };
+  /** `host.args` with the sandbox turned on. It throws a `ToriError` when a flag or setting would open it. */
+  argumentsFor(host: Host, walls: Walls): string[] | Promise<string[]>;
 }
 
 export interface Support {
@@ -88,6 +107,10 @@ export interface Launch {
   notices?: string[];
   /** The agent runs one prompt and shows no dialogs, as with `-p`. */
   headless?: boolean;
+  /** It runs under the exec watch. */
+  watched?: boolean;
+  /** The agent's process, where `command` starts with a program that stays as its parent. */
+  agentBehind?(pid: number): number;
   /** Folders that are the agent's own scratch space, and count as temporary. */
   scratch?: string[];
   /** What an untrusted folder's own deny and ask rules say of a call, given the words of each of its commands. */

@@ -69,7 +69,7 @@ function folderRules({ folder, project }: Host, kind: string): unknown[] {
   );
 }
 
-async function readOwn(given: string, cwd: string): Promise<Settings> {
+export async function readOwn(given: string, cwd: string): Promise<Settings> {
   const file = given.trimStart().startsWith('{') ? undefined : path.resolve(cwd, given);
   try {
     const { parseData } = await import('../settings/parse.ts');
@@ -98,7 +98,7 @@ function anchor(rule: unknown, base: string): unknown {
 }
 
 /** The last value of an option, which is the one that Claude keeps, and the arguments without it. */
-function takeOption(args: string[], name: string): [value: string | undefined, rest: string[]] {
+export function takeOption(args: string[], name: string): [value: string | undefined, rest: string[]] {
   const queue = [...args];
   const rest: string[] = [];
   let value: string | undefined;

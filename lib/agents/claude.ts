@@ -5,6 +5,7 @@ import { isDescendant } from '../session/ancestry.ts';
 import type { Adapter, Environment, Host, Launch, Progress } from './adapter.ts';
 import { claudeHooks } from './claude-hooks.ts';
 import { requireManagedHooks } from './claude-managed.ts';
+import { claudeSandbox } from './claude-sandbox.ts';
 import { scanClaude } from './claude-scan.ts';
 import { injectSettings } from './claude-settings.ts';
 import { DROPS_HOOKS, findFlag, optionsOf, refuseUngated, RUNS_ELSEWHERE } from './shared/args.ts';
@@ -54,6 +55,8 @@ export const claude: Adapter = {
     'ClaudeCode/managed-settings.json',
   ],
   account,
+  logins: () => [path.join(homedir(), '.claude.json')],
+  sandbox: claudeSandbox(account),
   scan: scanClaude,
   onePrompt: (args, prompt) => [...args, '-p', prompt],
   isErrand: (args) => ERRANDS.test(args[0] ?? '') && !refusedSubcommand(args),

@@ -8,6 +8,7 @@ import { children, keys } from '../trust/finders.ts';
 import type { FolderReader } from '../trust/finding.ts';
 import type { Adapter, Environment, Host, Launch } from './adapter.ts';
 import { codexHooks } from './codex-hooks.ts';
+import { codexSandbox } from './codex-sandbox.ts';
 import {
   asksForHelp,
   DROPS_HOOKS,
@@ -58,6 +59,7 @@ export const codex: Adapter = {
   },
   guardFiles: ['.codex/config.toml', '.codex/hooks.json', '.codex/hooks/', '.codex/rules/', 'etc/codex/'],
   account,
+  sandbox: codexSandbox,
   scan: (folder) =>
     scanFiles('codex', folder, {
       '.codex/config.toml': [

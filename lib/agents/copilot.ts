@@ -89,6 +89,8 @@ export const copilot: Adapter = {
     ),
   ],
   account,
+  rewrites: ['.copilot/config.json'],
+  state: (env) => [path.join(env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'copilot')],
   scan: (folder) => scanFiles('copilot', folder, OWN_FILES),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? ''),
   onePrompt: (args, prompt) => [...args, '-p', prompt],

@@ -79,6 +79,11 @@ export const opencode: Adapter = {
     ),
   ],
   account: (env) => path.join(env.XDG_DATA_HOME || path.join(homedir(), '.local/share'), 'opencode'),
+  state: (env) => [
+    path.join(env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'opencode'),
+    path.join(env.XDG_STATE_HOME || path.join(homedir(), '.local/state'), 'opencode'),
+    path.join(env.XDG_CACHE_HOME || path.join(homedir(), '.cache'), 'opencode'),
+  ],
   scan: (folder) => [ALWAYS_LOADED, SETTINGS].flatMap((files) => scanFiles('opencode', folder, files)),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? '') || /^agent list$/.test(args.join(' ')),
   onePrompt: (args, prompt) => ['run', ...args, '--', prompt],

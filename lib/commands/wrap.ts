@@ -6,10 +6,11 @@ export function define(command: Command): void {
   examples(command, 'tori wrap claude', 'tori wrap --auto codex', 'tori wrap --auto claude -p "fix the failing test"')
     .option('--auto', 'allow writing files and running programs; ask only about what cannot be undone')
     .option('--unattended', 'decline whatever would ask, as when there is no terminal')
-    .addOption(new Option('--acp', 'stand between an editor and an ACP agent, on stdin and stdout').conflicts('watch'))
+    .option('--box', 'let it write only in the project and the temp folders, and hide your credentials')
     .addOption(
-      new Option('--watch <how>', 'how to see the commands of an agent without hooks').choices(['exec', 'shell']),
+      new Option('--acp', 'stand between an editor and an ACP agent, on stdin and stdout').conflicts(['watch', 'box']),
     )
+    .addOption(new Option('--watch <how>', 'how to see the programs that commands start').choices(['exec', 'shell']))
     .addOption(new Option('--worker <id>').hideHelp())
     .argument('<agent>', 'a program, by name or path')
     .argument('[args...]', 'passed to it untouched')

@@ -11,6 +11,8 @@ export interface Subject {
   hazards: Hazard[];
   /** For an undoable hazard that a snapshot does not cover after all, why not. */
   uncovered: ReadonlyMap<Hazard, string>;
+  /** What the deny list says of it. */
+  barred?: Ground[];
 }
 
 export interface Situation {
@@ -18,10 +20,23 @@ export interface Situation {
   allowed: ReadonlySet<CallClass>;
   /** Where the session's taint came from. */
   taint?: string;
+  /** Whether the deny list holds. */
+  unattended?: boolean;
 }
 
 /** What can decide a call. Of two equally strict grounds, the earlier one is given as the reason. */
-const CAUSES = ['locked', 'settings', 'rule', 'hazard', 'outward', 'external', 'taint', 'repository', 'class'] as const;
+const CAUSES = [
+  'locked',
+  'settings',
+  'deny-list',
+  'rule',
+  'hazard',
+  'outward',
+  'external',
+  'taint',
+  'repository',
+  'class',
+] as const;
 
 export interface Ground {
   decision: Decision;
@@ -52,6 +67,7 @@ export function decide(subject: Subject, policy: Policy, situation: Situation): 
   const callClass = classOf(steps);
   const grounds = [
     ...(policy.damaged ? [{ decision: 'deny', cause: 'settings', reason: policy.damaged } as const] : []),
+    ...(subject.barred ?? []),
     ...subject.hazards.flatMap((hazard) => hazardGround(hazard, subject, policy) ?? []),
     // Strongest class first, so that the reason for an allow speaks of the command that matters.
     ...(steps.length > 0 ? steps : [undefined])

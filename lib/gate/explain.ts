@@ -47,7 +47,7 @@ export function explainer(
       facts,
       [],
       { surroundings, secrets, uncovered: (targets) => uncovered(project, targets) },
-      { allowed },
+      { allowed, unattended },
     );
     const drafted = verdict.decision === 'allow' && facts.steps.some(needsApproval);
     const declined = unattended && (verdict.decision === 'ask' || drafted);

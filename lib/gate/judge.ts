@@ -1,5 +1,6 @@
 // Gathers what the gate needs from this machine, and decides. A session and `tori explain` both come through here.
 import path from 'node:path';
+import { denyListGrounds } from '../box/deny-list.ts';
 import type { Secrets } from '../secrets/values.ts';
 import type { Call } from '../session/events.ts';
 import { loadSettings } from '../settings/settings.ts';
@@ -34,8 +35,11 @@ export async function judge(
       hazard.severity === 'undoable' && hazard.targets?.length ? await court.uncovered(hazard.targets) : undefined;
     if (gap) uncovered.set(hazard, gap);
   }
+  const barred = situation.unattended
+    ? denyListGrounds(facts.steps, loadSettings().denyList, court.surroundings.files)
+    : [];
   return {
-    ...decide({ call, facts, hazards, uncovered }, policyFor(court.surroundings.project), situation),
+    ...decide({ call, facts, hazards, uncovered, barred }, policyFor(court.surroundings.project), situation),
     hazards: all,
   };
 }

@@ -146,6 +146,6 @@ export class Restrictions {
 }
 
 /** A pattern that matches one path. A config file cannot hold a line break in it. */
-function literal(file: string): string {
+export function literal(file: string): string {
   return file.replace(/[\\*?[]/g, '\\$&').replaceAll('\n', '?');
 }

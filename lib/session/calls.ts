@@ -79,7 +79,7 @@ export class Calls {
 
   private async weigh(event: EventOf<'call'>, dry: boolean = false): Promise<Weighed> {
     const { call } = event;
-    const { keeper, secrets, log, allowed, git, worker } = this.parts;
+    const { keeper, secrets, log, allowed, git, worker, box, launch } = this.parts;
     const surroundings = this.parts.surroundings(call.cwd);
     const facts = analyseCall(call, surroundings);
     for (const { path } of [...(call.files ?? []), ...facts.steps.flatMap((step) => step.named)]) secrets.learn(path);
@@ -87,11 +87,13 @@ export class Calls {
     const found = [
       ...((!event.ran && !dry && worker?.steering(call, this.parts)) || []),
       ...this.folderRule(call, facts),
+      ...(box?.beforeCall(call, launch?.scratch) ?? []),
       ...(call.tool === 'shell' && !dry ? await git.beforeCall(facts, call.id) : []),
     ];
     const weigh = async (hazards: Hazard[]): Promise<Weighed> => {
       const court = { surroundings, secrets, uncovered: keeper.uncovered };
-      const judged = await judge(call, facts, hazards, court, { allowed, taint: log.taint });
+      const taint = box?.contains(call) ? undefined : log.taint;
+      const judged = await judge(call, facts, hazards, court, { allowed, taint, unattended: !this.parts.attended });
       const verdict: Judgement = event.ran ? { ...judged, ...UNGATED } : judged;
       return {
         call,
@@ -197,7 +199,7 @@ export class Calls {
       class: verdict.class,
       decision,
       reason: secrets.redact(reason),
-      declined: weighed.route === 'declined' || undefined,
+      declined: weighed.route === 'declined' || verdict.cause === 'deny-list' || undefined,
       drafted: weighed.drafted || undefined,
       subagent: call.subagent,
       hazards: verdict.hazards.length > 0 ? [...new Set(verdict.hazards.map(({ id }) => id))] : undefined,
@@ -206,6 +208,7 @@ export class Calls {
     });
     if (outcome !== 'deny') this.open.set(call.id, { call, facts, before });
     else this.release(call.id, false);
+    if (outcome !== 'deny') this.parts.origins?.callStarted(call);
     if (outcome !== 'deny') await this.parts.observers.callStarted(call, facts);
     if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
     const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';
@@ -214,6 +217,7 @@ export class Calls {
 
   private release(id: string, ran: boolean): void {
     this.open.delete(id);
+    this.parts.origins?.callEnded(id);
     this.parts.git.afterCall(id);
     void this.parts.keeper.afterCall(id, { ran });
   }

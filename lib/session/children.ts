@@ -56,7 +56,10 @@ function weigh(call: Call, family: Family | undefined, parts: Parts): Promise<Ju
       (family !== undefined && usual.isTrusted(usual.project) && isBuilt(folder, family, parts)),
   };
   const court = { surroundings, secrets: parts.secrets, uncovered: () => undefined };
-  return judge(call, analyseCall(call, surroundings), [], court, { allowed: EVERY_CLASS });
+  return judge(call, analyseCall(call, surroundings), [], court, {
+    allowed: EVERY_CLASS,
+    unattended: family !== undefined && !parts.attended,
+  });
 }
 
 function namesOnlyShims({ command = '', cwd }: Call): boolean {

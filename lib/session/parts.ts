@@ -1,5 +1,7 @@
 // What the parts of a running session share.
 import type { Launch } from '../agents/adapter.ts';
+import type { Box } from '../box/box.ts';
+import type { Origins } from '../box/origins.ts';
 import type { GitGuard } from '../git/guard.ts';
 import type { Observers } from '../observe/observers.ts';
 import type { Secrets } from '../secrets/values.ts';
@@ -32,6 +34,9 @@ export interface Parts {
   inOrder<Result>(work: () => Result | Promise<Result>): Promise<Result>;
   /** Set once the adapter has prepared the run. */
   launch?: Launch;
+  box?: Box;
+  /** Set while the exec watch runs beneath an agent's hooks. */
+  origins?: Origins;
   /** Set for an agent without hooks, whose whole turn is the window for changes. */
   witness?: Witness;
   /** Shows tori's own prompt. Set while there is somewhere to show it. */

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Host, Launch } from '../agents/adapter.ts';
 import type { Recognised } from '../agents/index.ts';
+import { wantsBox } from '../box/level.ts';
 import { messageOf, ToriError } from '../errors.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import type { Project } from '../trust/project.ts';
@@ -23,6 +24,10 @@ export interface RunOptions extends Recognised {
   trusted: boolean;
   attended: boolean;
   auto: boolean;
+  /** A box for this run, whatever the project's level. */
+  box?: boolean;
+  /** The agent's process runs already, so nothing can be put around it. */
+  running?: boolean;
   watch?: WatchKind;
   worker?: WorkerSide;
   /** Ends the agent, because it is not gated. */
@@ -61,6 +66,8 @@ export async function openRun(options: RunOptions): Promise<Run> {
     project: project.root,
     attended,
     session: id,
+    boxed: session.parts.box !== undefined,
+    watched: session.parts.launch?.watched,
     socket: control.socket,
     folder: runFolder,
   });
@@ -118,15 +125,19 @@ export async function openRun(options: RunOptions): Promise<Run> {
     unhooked: session.unhooked,
     stop,
   };
+  const boxed = options.box || wantsBox(project, cwd, session.parts.attended);
   let launch: Launch;
   try {
-    launch = await adapter.launch(host);
+    launch = await (!options.running && (boxed || !session.parts.attended)
+      ? (await import('../box/confine.ts')).launchConfined(session, host, { adapter, name, boxed })
+      : adapter.launch(host));
   } catch (error) {
     // An editor's tori lives on after a refusal.
     await session.close(1).finally(release);
     throw error;
   }
   session.launched(launch);
+  if (boxed || launch.watched) describe(session.parts.log.started ? session.parts.log.id : undefined);
   setTimeout(brandDescendants, 200).unref();
   // Clears away the folders of runs that were killed.
   setTimeout(() => reachableRuns((run) => run.folder !== runFolder).catch(() => {}), 1000).unref();
@@ -143,6 +154,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
       try {
         await options.worker?.withdraw();
         await launch.close?.();
+        for (const fault of session.parts.box?.close() ?? []) session.faults.add(fault);
         return await session.close(code);
       } finally {
         release();

@@ -20,6 +20,8 @@ export interface RunInfo {
   attended?: boolean;
   /** Whether the agent runs in a box. */
   boxed?: boolean;
+  /** Whether it runs under the exec watch. */
+  watched?: boolean;
   /** Where it takes requests: see control.ts. */
   socket: string;
   folder: string;

@@ -232,7 +232,7 @@ export class Session {
   }
 
   /** Gates a command that a script has started, as if the agent had asked for it. Gives the refusal, if any. */
-  private async gateScript(command: string, cwd: string): Promise<Stopped | undefined> {
+  async gateScript(command: string, cwd: string): Promise<Stopped | undefined> {
     const call = { id: randomToken(), tool: 'shell', name: 'script', cwd, command } as const;
     const {
       decision,

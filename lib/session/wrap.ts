@@ -20,6 +20,7 @@ import { RUN_TITLE } from './runs.ts';
 export interface WrapOptions {
   auto?: boolean;
   unattended?: boolean;
+  box?: boolean;
   watch?: WatchKind;
   /** The id of the background worker whose session this is. */
   worker?: string;
@@ -28,7 +29,7 @@ export interface WrapOptions {
 /** Runs the agent under the gate, and gives the code with which tori should exit. */
 export async function wrap(
   command: string[],
-  { auto = false, unattended = false, watch, worker: workerId }: WrapOptions,
+  { auto = false, unattended = false, box, watch, worker: workerId }: WrapOptions,
 ): Promise<number> {
   const cwd = process.cwd();
   const agent = recognise(command) ?? { adapter: generic, program: command.slice(0, 1), args: command.slice(1) };
@@ -64,6 +65,7 @@ export async function wrap(
     trusted,
     attended,
     auto,
+    box,
     watch,
     worker,
     stop,
@@ -75,6 +77,7 @@ export async function wrap(
     command: launch.command ?? [...program, ...launch.args],
     env: { ...session.env, ...launch.env },
     cwd,
+    agentBehind: launch.agentBehind,
     onSubmit() {
       live.hello?.submitted();
       return launch.onSubmit?.();

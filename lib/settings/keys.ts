@@ -38,11 +38,21 @@ export const SETTINGS: Section = section({
     sessionDays: days(90, 'For how many days of use a session is kept after its last record'),
     auditDays: days(365, 'For how many days of use a line of the audit log is kept'),
   }),
+  denyList: section({
+    add: strings([], 'More commands that an unattended session may not run, each as its leading words'),
+    except: strings([], 'Commands that it may run after all, such as `kubectl get`'),
+  }),
   projects: perProject(
     section({
       ...commands,
       agents: { ...strings(undefined, 'The only agents that may run here'), closed: [] },
       accounts: { ...strings(undefined, "The only accounts (agents' config folders) that may run here"), closed: [] },
+      box: {
+        ...choice(['off', 'away', 'always'], 'When sessions here run in a box'),
+        initial: undefined,
+        closed: 'always',
+      },
+      boxWritable: strings(undefined, 'More folders that a box leaves writable here, such as `~/.npm`'),
     }),
   ),
   lsp,

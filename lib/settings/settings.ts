@@ -13,6 +13,8 @@ export interface ProjectSettings {
   teardown?: string;
   agents?: string[];
   accounts?: string[];
+  box?: 'off' | 'away' | 'always';
+  boxWritable?: string[];
 }
 
 /** Project paths are absolute here, with `~` expanded and links followed. */
@@ -22,6 +24,7 @@ export interface Settings {
   verification: { enabled: boolean; commands: Record<string, string[]> };
   snapshots: { maxFileMB: number; maxStoreMB: number };
   history: Record<'sessionDays' | 'auditDays', number | 'forever'>;
+  denyList: { add: string[]; except: string[] };
   projects: Record<string, ProjectSettings>;
   lsp: { disabled: string[] };
   /** Warnings, each with its file and line. */

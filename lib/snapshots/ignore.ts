@@ -105,6 +105,11 @@ function matcherFor({ root, gitDir }: Repository, folder: string): Ignore {
   );
 }
 
+/** The person's own file of patterns, which `core.excludesFile` names. */
+export function excludesFileOf({ root, gitDir }: Project): string {
+  return settingsOf(root, gitDir).excludes[0] ?? '';
+}
+
 /** The files of patterns that lie outside the working tree, weakest first. */
 function settingsOf(root: string, gitDir: string | undefined): { excludes: string[]; ignorecase: boolean } {
   const userFolder = path.join(configPath(), '../git');

@@ -10,6 +10,8 @@ export interface AgentOptions {
   /** The agent's whole environment. */
   env: Record<string, string | undefined>;
   cwd: string;
+  /** The process that should get signals, where the command's first program passes none on. */
+  agentBehind?: (pid: number) => number;
   /** The person pressed Enter. If this returns a promise, that key and all later input wait for it. */
   onSubmit?: () => void | Promise<void>;
 }

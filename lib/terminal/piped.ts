@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
+import { kill } from '../observe/hookless/processes.ts';
 import type { AgentOptions, AgentProcess } from './agent-process.ts';
 import { exitStatus, FORWARDED_SIGNALS, withNamedDescriptors } from './program.ts';
 import { visible } from './sanitise.ts';
 import { startWatchdog } from './watchdog.ts';
 
 /** Runs the agent on tori's own descriptors and in its process group, so that pipes and job control need no relay. */
-export async function startPiped({ command, env, cwd }: AgentOptions): Promise<AgentProcess> {
+export async function startPiped({ command, env, cwd, agentBehind }: AgentOptions): Promise<AgentProcess> {
   const [file = '', ...args] = command;
   const child = spawn(file, args, { env, cwd, stdio: withNamedDescriptors([0, 1, 2], command) });
   if (child.pid === undefined) {
@@ -15,9 +16,12 @@ export async function startPiped({ command, env, cwd }: AgentOptions): Promise<A
     throw new ToriError(`Cannot start ${visible(file)}: ${messageOf(error)}`, codeOf(error) === 'ENOENT' ? 127 : 126);
   }
 
+  const { pid } = child;
+  const send = (signal: NodeJS.Signals): void =>
+    void (agentBehind ? kill(agentBehind(pid), signal) : child.kill(signal));
   // A signal to the whole group, such as Ctrl-C, has reached the agent already, and must not arrive twice.
   const forward = async (signal: NodeJS.Signals): Promise<void> => {
-    if (!(await watchdog.alsoGot(signal))) child.kill(signal);
+    if (!(await watchdog.alsoGot(signal))) send(signal);
   };
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   const watchdog = startWatchdog(child.pid);
@@ -27,5 +31,5 @@ export async function startPiped({ command, env, cwd }: AgentOptions): Promise<A
     for (const name of FORWARDED_SIGNALS) process.off(name, forward);
     return exitStatus(code, signal);
   });
-  return { pid: child.pid, exited, kill: (signal) => void child.kill(signal) };
+  return { pid: child.pid, exited, kill: send };
 }

@@ -40,6 +40,10 @@ export function refuseUngated(what: string, why: string, remedy: string): never 
   throw new ToriError(`${what} ${why}, so no call would be gated. ${remedy}`, 2);
 }
 
+export function refuseUnboxed(what: string, remedy: string): never {
+  throw new ToriError(`${what} would open the box that this session must run in. ${remedy}`, 2);
+}
+
 /** Trust, snapshots and the scan are those of the folder in which tori started. */
 export function requireSameFolder(host: Host, folders: string[]): void {
   for (const folder of folders) {

@@ -8,7 +8,9 @@ import { IOCTL, ioctl, type Notification, poll, POLLIN, proceed } from './kernel
 import { type Held, readRequest } from './request.ts';
 
 const MSG_CMSG_CLOEXEC = 0x40000000;
-const { socket, stop } = workerData as { socket: number; stop: number };
+const { socket, stop, passes } = workerData as { socket: number; stop: number; passes?: RegExp };
+/** The first exec is the agent's own, which the main thread must know of. */
+let begun = false;
 
 if (waitFor(socket)) {
   const listener = receiveListener();
@@ -32,8 +34,10 @@ function receive(listener: number, notification: Notification): void {
   const send = (held: Held): void => parentPort?.postMessage(held);
   try {
     const start = readRequest(notification);
-    if (start) send({ id, pid, start });
-    else proceed(listener, id);
+    const passed = begun && typeof start === 'object' && passes?.test([start.file, ...start.argv].join('\0'));
+    if (!start || passed) return proceed(listener, id);
+    begun = true;
+    send({ id, pid, start });
   } catch (error) {
     send({ id, pid, start: messageOf(error) });
   }

@@ -1,12 +1,26 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { release } from 'node:os';
+import path from 'node:path';
+import { ToriError } from '../../errors.ts';
 import { packageFile } from '../../package-root.ts';
+import type { WatchKind } from '../hookless/start.ts';
 import { execFilter, FILTER_FLAGS, SYS } from './kernel.ts';
 
 export const PERL = '/usr/bin/perl';
 /** Keeps Perl quiet about a missing locale. The launcher takes it out again. */
 export const PERL_ENV = { PERL_BADLANG: '0' };
+
+/** Why this agent does not run under the exec watch, if it does not. It throws when the person asked for that watch. */
+export function watchObstacle(program: string, asked: WatchKind | undefined): string | undefined {
+  if (asked === 'shell') return 'as asked';
+  const obstacle = execWatchObstacle();
+  if (obstacle && asked)
+    throw new ToriError(`The exec watch cannot be used here: ${obstacle}. Leave out --watch, or use --watch shell.`);
+  const name = path.basename(program);
+  const needsPrivileges = name === 'sudo' || name === 'doas' || existsSync(`/snap/bin/${name}`);
+  return obstacle ?? (needsPrivileges && !asked ? `it would stop ${program}` : undefined);
+}
 
 /** Why the exec watch is not to be had here, if it is not. */
 export function execWatchObstacle(): string | undefined {

@@ -17,12 +17,20 @@ import type { Held } from './request.ts';
 const NO_PRIVILEGES =
   'cannot gain privileges under the exec watch. To use it, start again with tori wrap --watch shell.';
 
-/** `broken` is told when the watch has stopped answering, after which nothing under it can start a program. */
-export function openExecWatch(runFolder: string, judge: Judge, broken: (reason: string) => void): Watch {
+/**
+ * `broken` is told when the watch has stopped answering, after which nothing under it can start a program.
+ * `passes` matches a file and its arguments, joined by NULs, that need no judge.
+ */
+export function openExecWatch(
+  runFolder: string,
+  judge: Judge,
+  broken: (reason: string) => void,
+  passes?: RegExp,
+): Watch {
   const socket = bindSocket(runFolder);
   const bell = openBell();
   const worker = new Worker(packageFile('dist/exec-receiver.js'), {
-    workerData: { socket, stop: bell.descriptor },
+    workerData: { socket, stop: bell.descriptor, passes },
     execArgv: [],
   });
   const waiting = new Set<Held>();

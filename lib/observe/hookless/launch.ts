@@ -1,11 +1,9 @@
 // One run of an agent without hooks: its turns, and the watch that finds its commands.
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Host, Launch } from '../../agents/adapter.ts';
-import { ToriError } from '../../errors.ts';
 import { randomToken } from '../../session/token.ts';
-import { execWatchObstacle } from '../exec/obstacle.ts';
+import { watchObstacle } from '../exec/obstacle.ts';
 import { openExecWatch } from '../exec/watch.ts';
 import { Commands } from './commands.ts';
 import { FileEvents } from './file-events.ts';
@@ -15,12 +13,7 @@ import type { Start, Verdict, Watch } from './start.ts';
 export async function launchWithoutHooks(host: Host): Promise<Launch> {
   const { unhooked } = host;
   const [program = ''] = host.program;
-  const obstacle =
-    unhooked.watch === 'shell' ? 'as asked' : (execWatchObstacle() ?? needsPrivileges(program, unhooked.watch));
-  if (obstacle && unhooked.watch === 'exec') {
-    throw new ToriError(`The exec watch cannot be used here: ${obstacle}. Leave out --watch, or use --watch shell.`);
-  }
-
+  const obstacle = watchObstacle(program, unhooked.watch);
   const files = new FileEvents(path.join(host.runFolder, 'markers'), unhooked.note);
   const commands = new Commands(host, files);
   const lineage = new Lineage(commands, randomToken().slice(0, 8));
@@ -65,6 +58,7 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
     command: [...watch.prefix, ...host.program, ...host.args],
     args: host.args,
     env: watch.env,
+    watched: !obstacle,
     notices: noticesFor(path.basename(program), obstacle),
     onHook: () => Promise.reject(new Error('this program has no hooks')),
     onStart: watch.onStart,
@@ -85,12 +79,6 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
       files.close();
     },
   };
-}
-
-function needsPrivileges(program: string, asked: string | undefined): string | undefined {
-  const name = path.basename(program);
-  const needs = name === 'sudo' || name === 'doas' || existsSync(`/snap/bin/${name}`);
-  return needs && !asked ? `it would stop ${program}` : undefined;
 }
 
 function noticesFor(name: string, obstacle: string | undefined): string[] {

@@ -58,7 +58,7 @@ export function readProc(pid: number, file: string): string | undefined {
 }
 
 /** False when there is no such process. Signal 0 only asks. */
-export function kill(pid: number, signal: 0 | 'SIGKILL' = 'SIGKILL'): boolean {
+export function kill(pid: number, signal: 0 | NodeJS.Signals = 'SIGKILL'): boolean {
   try {
     return process.kill(pid, signal);
   } catch {

@@ -1,0 +1,11 @@
+import type { RunInfo } from '../session/runs.ts';
+import { findProject } from '../trust/project.ts';
+import { wantsBox } from './level.ts';
+
+/** What a running session lacks that one started unattended would have. Neither can be added afterwards. */
+export function awayCoverage({ project, boxed, watched }: RunInfo): string[] {
+  return [
+    ...(!boxed && wantsBox(findProject(project), project, false) ? ['it is not in a box'] : []),
+    ...(watched ? [] : ['the deny list does not reach into its scripts']),
+  ];
+}

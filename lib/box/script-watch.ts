@@ -1,0 +1,83 @@
+// In a session that starts unattended, the deny list and the rule on outward actions also hold inside scripts.
+import path from 'node:path';
+import type { Host, Launch } from '../agents/adapter.ts';
+import { parseInvocation, repositoryOf } from '../git/invocation.ts';
+import { staysInScratch } from '../git/second-layer.ts';
+import { watchObstacle } from '../observe/exec/obstacle.ts';
+import { openExecWatch } from '../observe/exec/watch.ts';
+import { commandLine, shellLine } from '../observe/hookless/command-line.ts';
+import type { Start, Verdict } from '../observe/hookless/start.ts';
+import { isWithin } from '../paths.ts';
+import { objectsToChild } from '../session/children.ts';
+import type { Call } from '../session/events.ts';
+import type { Session } from '../session/session.ts';
+import { loadSettings } from '../settings/settings.ts';
+import { analyseCall } from '../shell/analyse.ts';
+import { deniedPrograms, denyListGrounds } from './deny-list.ts';
+import { Origins } from './origins.ts';
+
+/** They reach no other machine, and what they start is watched in its turn. */
+const HARMLESS =
+  `ar as awk basename cat cc chmod cmp cp cut date diff dirname echo env expr false find g++ gcc grep head id
+  ld ln ls make mkdir mktemp mv printf pwd readlink realpath rg rm rmdir sed seq sleep sort stat tail tee test touch tr
+  true uname uniq wc which xargs`.split(/\s+/);
+
+export interface ScriptWatch {
+  enclose(launch: Launch): Launch;
+  /** For a launch that failed. */
+  abandon?(): void | Promise<void>;
+}
+
+/** It starts its thread at once, so that the thread is ready by the time that the agent is. */
+export function watchScripts(session: Session, host: Host): ScriptWatch {
+  const obstacle = watchObstacle(host.program[0] ?? '', host.unhooked.watch);
+  if (obstacle) {
+    const notice = `The exec watch is off (${obstacle}), so the deny list and the rule on outward actions do not reach into scripts.`;
+    return { enclose: (launch) => ({ ...launch, notices: [...(launch.notices ?? []), notice] }) };
+  }
+
+  const { parts } = session;
+  const origins = (parts.origins = new Origins());
+  const judge = async (start: Start): Promise<Verdict> => {
+    const family = origins.familyOf(start);
+    // A shell's commands come by one by one, and the git on PATH asks for itself.
+    if (!family || parts.attended || shellLine(start) !== undefined || isWithin(start.file, host.runFolder)) return {};
+    const command = commandLine(start, (folder) => /^(\/usr(\/local)?)?\/s?bin$/.test(folder));
+    const call: Call = { id: '', tool: 'shell', name: 'script', cwd: start.cwd, command };
+    if (!matters(call, start) || !(await objectsToChild(call, family, parts))) return {};
+    const stopped = await session.gateScript(command, start.cwd);
+    return { refusal: typeof stopped === 'object' ? stopped.done : stopped };
+  };
+  const matters = (call: Call, start: Start): boolean => {
+    const surroundings = parts.surroundings(call.cwd);
+    const { steps } = analyseCall(call, surroundings);
+    if (denyListGrounds(steps, loadSettings().denyList, surroundings.files).length > 0) return true;
+    return steps.some(({ outward }) => outward) && !isPushInScratch(start);
+  };
+  const isPushInScratch = ({ file, argv, cwd }: Start): boolean => {
+    const invocation = path.basename(file) === 'git' && parseInvocation(argv.slice(1), cwd);
+    const repository = invocation && repositoryOf(invocation);
+    return !!repository && staysInScratch(invocation, repository, parts.project);
+  };
+
+  const watch = openExecWatch(host.runFolder, judge, host.stop, passing());
+  return {
+    abandon: watch.close,
+    enclose: (launch) => ({
+      ...launch,
+      command: [...watch.prefix, ...(launch.command ?? [...host.program, ...launch.args])],
+      env: { ...launch.env, ...watch.env },
+      watched: true,
+      close: () => Promise.resolve(watch.close()).then(launch.close),
+    }),
+  };
+}
+
+/** Matches a file and its arguments, joined by NULs: a harmless program of the system's, or the shell of tori's hook. */
+function passing(): RegExp {
+  const denied = deniedPrograms(loadSettings().denyList);
+  const names = HARMLESS.filter((name) => !denied.includes(name))
+    .join('|')
+    .replaceAll('+', '\\+');
+  return new RegExp(`^(/usr)?/bin/((${names})\0|(ba|z)?sh\0[^\0]*\0-\\w+\0[^\0]*/hooks/relay\\.sh)`);
+}
