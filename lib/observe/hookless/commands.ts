@@ -66,6 +66,10 @@ export class Commands implements Gate {
     return !this.isPlumbing(start) && this.host.unhooked.objects(this.callOf('', start), this.families.get(parent));
   }
 
+  isRelay(start: Start): boolean {
+    return [packageFile('hooks/relay.sh'), packageFile('dist/git-offline.js')].includes(path.resolve(scriptOf(start)));
+  }
+
   /** Reports the calls that have ended, and what the agent has read meanwhile. */
   catchUp(): void {
     for (const [id, running] of this.running) this.look(id, running);
@@ -89,10 +93,10 @@ export class Commands implements Gate {
   }
 
   /** tori's own relays and shims, and the connection that an already judged git, rsync or scp makes. */
-  private isPlumbing({ file, argv }: Start): boolean {
+  private isPlumbing(start: Start): boolean {
+    const { file, argv } = start;
     if (path.basename(file) === 'ssh') return argv.includes('-G') || TRANSPORT.test(argv.join(' '));
-    const script =
-      (isShell(file) && argv[1] === '-p' && argv[2]) || ([process.execPath, PERL].includes(file) && argv[1]) || file;
+    const script = scriptOf(start);
     if (path.parse(script).name === 'tori') return false;
     return this.ownFolders.some((folder) => isWithin(path.resolve(script), folder));
   }
@@ -122,6 +126,10 @@ export class Commands implements Gate {
   private report(id: string, outcome: Outcome): void {
     void this.host.send({ type: 'result', id, outcome });
   }
+}
+
+function scriptOf({ file, argv }: Start): string {
+  return (isShell(file) && argv[1] === '-p' && argv[2]) || ([process.execPath, PERL].includes(file) && argv[1]) || file;
 }
 
 /** With no `exit`, "ok" says only that it ran: a check then reads "exit not seen". */

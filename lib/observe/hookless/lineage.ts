@@ -25,6 +25,8 @@ export interface Gate {
   call(id: string, start: Start, parent?: string): Promise<Verdict>;
   /** Whether a child of the call `parent`, or of the launch chain, must be a call of its own. */
   objects(start: Start, parent: string | undefined): boolean | Promise<boolean>;
+  /** Whether it is one of tori's own relays, which a shim in the launch chain starts. */
+  isRelay(start: Start): boolean;
 }
 
 const SWEEP_EVERY = 4096;
@@ -80,6 +82,7 @@ export class Lineage {
     if (same && role.line !== undefined && role.line === shellLine(start)) return { role };
     // The agent's own shell is opaque as a call, but each command typed into it can be one.
     if (isBareShell(start)) return { role: { part: 'agent' } };
+    if (!same && this.gate.isRelay(start)) return { role: { part: 'child' } };
     const restarts = role.identity !== undefined && role.identity === identityOf(start);
     const continues = role.part === 'runner' || (same && role.part !== 'script') || restarts;
     return continues ? this.judgeChild(start, undefined, chainRole(start)) : this.asCall(start);
