@@ -47,6 +47,24 @@ export function chainsOf(reader: TreeReader, edits: Edit[]): Chain[] {
   return [...chains.values()];
 }
 
+/**
+ * A stored folder can turn into a gap, as when it becomes ignored, and no step then sees what happens below it.
+ * Once the gap has gone, what the folder held and no longer holds went with it.
+ */
+export function withHidden(reader: TreeReader, chains: Chain[], valueNow: (item: Item) => Value): Chain[] {
+  const all = new Map(chains.map((chain) => [keyOf(chain.item), chain]));
+  for (const { item, want, own, from, order } of chains) {
+    if (item.kind !== 'file' || want?.kind !== 'folder' || valueNow(item)?.kind === 'gap') continue;
+    if (!own.some((value) => value?.kind === 'gap') || !own.includes(undefined)) continue;
+    for (const { kind, path, before } of changesBetween(reader, { [item.path]: want }, {})) {
+      const hidden = { kind, path };
+      const chain = all.get(keyOf(hidden)) ?? { item: hidden, want: before, from, order, own: [] };
+      all.set(keyOf(hidden), { ...chain, own: [...chain.own, undefined] });
+    }
+  }
+  return [...all.values()];
+}
+
 /** Whether `value` is as good as `wanted`. */
 export function matches(reader: TreeReader, { kind }: Item, wanted: Value, value: Value): boolean {
   if (kind === 'objects') {

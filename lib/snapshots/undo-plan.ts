@@ -1,7 +1,7 @@
 // Works out what going back to a snapshot would change, and what it must leave alone. It writes nothing.
 import path from 'node:path';
 import { isWithin } from '../paths.ts';
-import { chainsOf, matches, valuesIn, type Chain, type Edit } from './chains.ts';
+import { chainsOf, matches, valuesIn, withHidden, type Chain, type Edit } from './chains.ts';
 import { changesBetween, isIncidental, isRepository, keyOf, type Item, type Value } from './changes.ts';
 import type { Snapshot } from './log.ts';
 import { toRaw } from './raw-path.ts';
@@ -35,12 +35,10 @@ export function planActions(
   const { reader } = history;
   const isElsewhere = otherWorktrees(reader, start.log.project, [start.roots, now]);
   const everything = changesBetween(reader, start.roots, now).filter((change) => !isElsewhere(change));
-  const chains = chainsOf(
-    reader,
-    scope.force ? [{ before: start.roots, after: now, changes: everything }] : editsFrom(history, start),
-  );
-  const inScope = (item: Item, want?: Value): boolean => isInScope(item, want, scope.paths, start);
+  const edits = scope.force ? [{ before: start.roots, after: now, changes: everything }] : editsFrom(history, start);
   const valueNow = valuesIn(reader, now);
+  const chains = withHidden(reader, chainsOf(reader, edits), valueNow);
+  const inScope = (item: Item, want?: Value): boolean => isInScope(item, want, scope.paths, start);
   const actions = new Map<string, Action>();
   const skipped: Skipped[] = [];
 

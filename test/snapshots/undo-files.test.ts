@@ -191,3 +191,18 @@ test('what a background process deleted between calls comes back by force', () =
   undo(box, { paths: ['a'], force: true });
   expect(box.read('a')).toBe('0');
 });
+
+test.each([
+  ['in one call', ['rm -rf src/target']],
+  ['with the folder above it', ['rm -rf src']],
+  ['and made again', ['rm -rf src/target', 'mkdir src/target', ': > .gitignore']],
+])('a stored folder that became ignored comes back after it is deleted %s', (_, calls) => {
+  const box = sandbox({ files: { '.gitignore': '' } });
+  box.write({ 'src/target/a.js': 'a', 'src/target/deep/b.js': 'b' });
+  const before = picture(box.project);
+  const session = startSession(box);
+  for (const call of ['echo more >> src/target/a.js', 'echo target > .gitignore', ...calls]) session.call(call);
+  session.close();
+  expect(undo(box).left).toEqual([]);
+  expect(picture(box.project)).toEqual(before);
+});
