@@ -64,7 +64,7 @@ export const gemini: Adapter = {
     '.gemini/policies/',
     '.gemini/hooks/',
     'etc/gemini-cli/',
-    'Application Support/GeminiCli/',
+    'Library/Application Support/GeminiCli/',
   ],
   account,
   scan: (folder) =>

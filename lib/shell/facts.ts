@@ -9,8 +9,11 @@ export type HazardKind = 'destroy' | 'outward' | 'guard' | 'untrusted' | 'opaque
 export interface Target {
   /** Absolute, inside the project. */
   path: string;
-  /** Which files at or under the path: `git reset --hard` touches the tracked ones, `git clean` the untracked. */
-  part: 'all' | 'tracked' | 'untracked' | 'ignored' | 'refs';
+  /**
+   * Which files at or under the path: `git reset --hard` touches the tracked ones, `git clean` the untracked.
+   * `files` may be any of them, but leaves each repository standing.
+   */
+  part: 'all' | 'files' | 'tracked' | 'untracked' | 'ignored' | 'refs';
 }
 
 export interface Hazard {

@@ -4,6 +4,8 @@ import { judgeOutwardSecrets } from './effects/network.ts';
 import { judgeGivenGuards } from './effects/private.ts';
 import { isSystemProgram, judgeProgramFile } from './effects/trust.ts';
 import type { Invocation } from './invocation.ts';
+import { judgeConsole } from './programs/databases.ts';
+import { judgeFormatter } from './programs/formatters.ts';
 import { findProgram } from './programs/index.ts';
 import { skipGlobalOptions } from './programs/global-options.ts';
 import { judgeNestedAgent } from './programs/tori.ts';
@@ -36,6 +38,8 @@ export function runProgram(run: Invocation, { external = false } = {}): void {
   else if (lookThrough(run, args)) return;
   else (findProgram(run.name) ?? unknownProgram)(run);
   applyTables(run);
+  judgeConsole(run);
+  judgeFormatter(run);
   judgeOutwardSecrets(run);
   judgeEnvironment(run);
 }

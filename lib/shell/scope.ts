@@ -12,6 +12,8 @@ export class Line {
   readonly written = new Map<string, Value>();
   /** Folders that it has made. */
   readonly made = new Set<string>();
+  /** What it has moved within the project, as real places. */
+  readonly moved: { from: string; to: string }[] = [];
   /** Links that it has made, and where they point. */
   readonly links = new Map<string, string>();
   /** Folders that it has filled with someone else's files. */

@@ -67,6 +67,7 @@ function inRefs(project: Project, target: Target, survey: Survey): string | unde
 function isInPart(project: Project, file: string, part: Target['part']): boolean {
   if (part === 'all') return true;
   if (/\/\.git(\/|$)/.test(file.slice(project.root.length))) return false;
+  if (part === 'files') return true;
   const isFolder = statOf(file, { follow: false })?.isDirectory() ?? false;
   // A file that is as git last saw it holds no work to discard.
   if (part === 'tracked') return isTracked(project, file) && !isAsStaged(project, file);

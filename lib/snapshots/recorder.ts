@@ -110,7 +110,7 @@ export class Recorder {
   uncovered(targets: Target[]): string | undefined {
     // A database may be written through a memory map, which raises no event, so the disk itself is asked.
     for (const { path, part } of targets)
-      if (part === 'all' || part === 'ignored') this.camera.suspect(toRaw(placeOf(path)));
+      if (part === 'all' || part === 'files' || part === 'ignored') this.camera.suspect(toRaw(placeOf(path)));
     const { roots } = this.take();
     return uncovered(this.project, targets, (file) => this.survey(file, roots));
   }

@@ -22,6 +22,8 @@ const CASES = [
   ['.', 'ignored', 'var/app.db is larger than 1 MB'],
   ['var', 'all', 'var/app.db is larger than 1 MB'],
   ['.', 'untracked', 'build/big is larger than 1 MB'],
+  ['shop', 'files', undefined],
+  ['var', 'files', 'var/app.db is larger than 1 MB'],
   ['shop', 'all', 'shop/.git is a repository, with its history'],
   ['.git', 'all', '.git is a repository, with its history'],
   ['out/file', 'all', '~/file is outside the project'],

@@ -8,7 +8,7 @@ import type { Line } from '../scope.ts';
 import type { Value } from '../value.ts';
 import { judgeSocket } from './network.ts';
 import { display, landmarks, zoneOf } from './places.ts';
-import { findReach, searchTree, type Reach } from './reach.ts';
+import { findReach, REBUILT, searchTree, type Reach } from './reach.ts';
 
 /** `create` leaves what exists alone. The `-tree` changes and `move` reach everything under a folder. */
 export type Change = 'create' | 'edit' | 'overwrite' | 'remove' | 'remove-tree' | 'move' | 'mode' | 'mode-tree';
@@ -73,7 +73,40 @@ function judgeReach(run: Invocation, reach: Reach, change: Change): void {
     flag('outside-project');
   } else {
     const id = undoableHazard(reach, change, line);
-    if (id) flag(id, [{ path: place, part: 'all' }]);
+    const part = extent === 'some' && /^(edit|overwrite)$/.test(change) ? 'files' : 'all';
+    const arrived = change === 'move' ? [] : movedInto(place, line);
+    const targets = [place, ...arrived].map((file): Target => ({ path: file, part }));
+    if (id || (arrived.length > 0 && /^(edit|overwrite)$/.test(change))) flag(id ?? 'overwrite', targets);
+  }
+}
+
+/** Where the files that this line has moved to a place, or under it, still lie when the snapshot is taken. */
+function movedInto(place: string, line: Line): string[] {
+  line.spend('work', line.moved.length / 10);
+  const places = new Set([place]);
+  for (const { from, to } of line.moved.toReversed()) {
+    for (const each of [...places]) {
+      if (isWithin(to, each)) places.add(from);
+      else if (isWithin(each, to)) places.add(from + each.slice(to.length));
+    }
+    line.spend('work', places.size / 10);
+  }
+  return [...places].slice(1);
+}
+
+/** In a temp folder or among build output, files can later be deleted with no question. */
+export function judgeMove(run: Invocation, source: Value, target: Value): void {
+  const { line } = run;
+  const to = findReach(run, target, 'move')?.[0]?.place;
+  if (!to || run.scope.elsewhere) return;
+  const folders = path.relative(landmarks(line).project, path.dirname(to)).split('/');
+  const isKept = zoneOf(to, line) === 'project' && !folders.some((name) => REBUILT.test(name));
+  for (const { place, extent } of findReach(run, source, 'move') ?? []) {
+    if (zoneOf(place, line) !== 'project') continue;
+    const part = extent === 'some' ? 'files' : 'all';
+    const targets = [place, ...movedInto(place, line)].map((file): Target => ({ path: file, part }));
+    if (!isKept) run.flag('move-out', display(place, line), targets);
+    else if (extent === 'itself') line.moved.push({ from: place, to });
   }
 }
 
@@ -84,15 +117,15 @@ function undoableHazard({ place, extent }: Reach, change: Change, line: Line): H
   return extent !== 'itself' || line.world.files.kind(place) ? 'overwrite' : undefined;
 }
 
-function touchesAgentSettings({ place, spelled }: Reach, isDeep: boolean, change: Change, line: Line): boolean {
+function touchesAgentSettings({ place, spelled, extent }: Reach, isDeep: boolean, change: Change, line: Line): boolean {
   const { isAgentSettings, files, project } = line.world;
   if (change === 'create' && files.kind(place) === 'folder') return false;
   if (isAgentSettings(place) || (spelled !== undefined && isAgentSettings(spelled))) return true;
-  if (!isDeep || change === 'mode-tree' || place === project || !/\/\.[^/]+(\/[^/]+)?$/.test(place)) return false;
+  const goesBelow = isDeep || (extent === 'some' && change === 'edit');
+  if (!goesBelow || change === 'mode-tree' || place === project || !/\/\.[^/]+(\/[^/]+)?$/.test(place)) return false;
   return files.list(place).some((name) => isAgentSettings(path.join(place, name)));
 }
 
-/** Snapshots hold the refs and the index, but nothing else of `.git`. */
 function judgeGitFolder(place: string, change: Change, line: Line): HazardId | undefined {
   const inner = place.replace(/^.*?\/\.git(\/|$)/i, '');
   if (/^hooks(\/|$)|^config(\.worktree)?$/.test(inner)) return change === 'create' ? undefined : 'git-hooks';

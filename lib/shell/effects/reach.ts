@@ -18,7 +18,7 @@ export interface Reach {
 }
 
 /** Folders that a build makes again, in which nothing is looked for. */
-const REBUILT =
+export const REBUILT =
   /^(node_modules|\.venv|venv|target|dist|build|\.build|_build|deps|\.cache|\.next|\.tox|\.terraform|Pods)$/;
 
 /** The places that a change to a word reaches. Undefined when they cannot be known. */

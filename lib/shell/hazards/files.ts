@@ -9,6 +9,14 @@ export const FILE_HAZARDS = {
     matches: ['rm -rf src', "rm -r './~'", 'find . -name "*.ts" -delete', 'git ls-files | xargs rm', 'unlink a.txt'],
     spares: ['rm -rf /tmp/scratch', 'find . -name -delete', 'echo rm -rf src'],
   },
+  'move-out': {
+    kind: 'destroy',
+    severity: 'undoable',
+    reason: 'Moves files of the project to where snapshots do not follow them',
+    advice: 'Copy them, or move them within the project.',
+    matches: ['mv src /tmp/old', 'mv a.txt dist/'],
+    spares: ['mv a.txt docs/', 'mv /tmp/notes/a.txt /tmp/b.txt'],
+  },
   'temp-delete': {
     kind: 'destroy',
     severity: 'undoable',

@@ -86,6 +86,7 @@ export const OUTWARD_HAZARDS = {
       'docker build|buildx --push',
       'dotnet nuget push',
       'dart|flutter pub publish !--dry-run',
+      'rake release',
       'pod trunk push',
       'mix hex.publish',
       'mvn|mvnw ... deploy|release:perform',

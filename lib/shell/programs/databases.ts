@@ -1,16 +1,19 @@
 // Database clients, judged by the statements that they are given.
 import { realPlace, zoneOf } from '../effects/places.ts';
 import type { Invocation, Program } from '../invocation.ts';
-import { literal, type Value } from '../value.ts';
+import { literal, texts, type Value } from '../value.ts';
 
 const NOT_CODE = /'(?:''|[^'])*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 const DESTROYS =
-  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension)|truncate\s+[\w"`]|delete\s+from|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
+  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension)|truncate\s+[\w"`]|delete\s+from|detach\s+delete|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
 const MONGO_DESTROYS = /\.(?:drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(/;
+const ORM_DESTROYS =
+  /\.(?:delete_all|destroy_all|drop_all|deleteMany)\b|\.objects\.(?:all|filter|exclude)\([^()]{0,200}\)\.delete\(|::truncate\(/;
 
 /** The start of the first statement that drops, empties or changes every row. */
 export function destructiveStatement(text: string): string | undefined {
   for (const statement of text.replace(NOT_CODE, ' ').split(';')) {
+    if (/^\s*explain\b(?![^]*\banaly[sz]e\b)/i.test(statement)) continue;
     const updatesAll = /^\s*update\s+\S+\s+set\b/i.test(statement) && !/\bwhere\b/i.test(statement);
     if (updatesAll || DESTROYS.test(statement)) return statement.trim().slice(0, 60);
   }
@@ -26,6 +29,17 @@ const client: Program = (run) => {
   const statement = statementIn(run, run.args);
   if (statement) run.flag('database', statement);
 };
+
+/** A framework's console, such as `rails runner`, is connected to the application's database. */
+export function judgeConsole(run: Invocation): void {
+  const isConsole = /^(rails (runner|r|console|c)|\S*(manage\.py|django-admin|flask) shell\w*|\S*artisan tinker)$/;
+  const words = texts(run.words.slice(0, 3));
+  const starts = [`${run.name} ${words[1]}`, `${words[1]} ${words[2]}`];
+  if (!starts.some((start) => isConsole.test(start))) return;
+  const code = texts([...run.args, run.contents(literal('-'))]).join('\n');
+  const call = ORM_DESTROYS.exec(code)?.[0];
+  if (call) run.flag('database', call);
+}
 
 /** Its database is a file. A snapshot of a file in use may be torn, so only a scratch one goes unasked. */
 const sqlite: Program = (run) => {
@@ -45,7 +59,7 @@ const redis: Program = (run) => {
 
 export const DATABASE_PROGRAMS: Record<string, Program> = {
   [`psql pgcli mysql mariadb mycli mongo mongosh sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql usql bq
-    turso wrangler supabase prisma`]: client,
+    snow cypher-shell influx trino presto beeline spark-sql     turso wrangler supabase prisma`]: client,
   'sqlite3 sqlite duckdb': sqlite,
   'redis-cli valkey-cli keydb-cli': redis,
 };

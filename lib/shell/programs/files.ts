@@ -1,4 +1,5 @@
 // Programs that make, change, move and delete files.
+import { judgeMove } from '../effects/damage.ts';
 import path from 'node:path';
 import type { Change } from '../effects/damage.ts';
 import { realPlace } from '../effects/places.ts';
@@ -123,6 +124,7 @@ const mv: Program = (run) => {
   for (const [source, target] of copies(run, options)) {
     if (target.text === '/dev/null' || target.text.startsWith('/dev/null/')) run.change(source, 'remove-tree');
     run.change(target, options.has('n') ? 'create' : 'overwrite');
+    judgeMove(run, source, target);
     run.fill(target, run.contents(source));
     const [from, to] = [run.path(source), run.path(target)];
     judgeArrivals(run, from, target);

@@ -89,6 +89,17 @@ const runtime: Program = (run) => {
     run.flag('download-run');
 };
 
+const powershell: Program = (run) => {
+  const at = run.args.findIndex(({ text }) => /^-c(ommand)?$/i.test(text));
+  if (at < 0) return interpreter('', loadsFiles)(run);
+  const code = concat(run.args.slice(at + 1), ' ');
+  if (code.download) return run.flag('download-run');
+  judgeFolderCode(run);
+  // Its plain commands read as a shell's do, once the one that deletes has the shell's name.
+  const text = code.text.replace(/\bRemove-Item\b/gi, 'rm -r').replace(/ -(Recurse|Force|(Literal)?Path)\b/gi, '');
+  run.absorbGuess(literal(text));
+};
+
 export const INTERPRETER_PROGRAMS: Record<string, Program> = {
   'python pypy py': python,
   'node nodejs tsx ts-node zx': node,
@@ -97,7 +108,7 @@ export const INTERPRETER_PROGRAMS: Record<string, Program> = {
   ruby: interpreter('e|code= i|in-place? I|load= r= F? C= v|version', loadsFiles),
   php: interpreter('r|code= d= c= S|t|load= v|version', loadsFiles),
   'lua luajit rscript julia osascript elixir groovy tclsh expect': interpreter('e|code= l= v|version', loadsFiles),
-  'pwsh powershell': interpreter('c|code=', loadsFiles),
+  'pwsh powershell': powershell,
   java(run) {
     if (run.args.some(({ text }) => !text.startsWith('-'))) judgeFolderCode(run);
   },

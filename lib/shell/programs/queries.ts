@@ -20,7 +20,9 @@ export const QUERIES: Query[] = [
     commands: [
       'npm|pip|deno|make|uv $ --version',
       'java $ -version !-javaagent*|-agent*',
-      'npm|docker $ -v',
+      'npm|docker|gem $ -v',
+      'gem list|env|which|contents $',
+      'gcloud config list|get|get-value',
       `go version|env|doc|help|list ${GO_RUNS}`,
       'go mod graph|why',
       'gofmt !-w|-cpuprofile',
@@ -58,6 +60,8 @@ export const QUERIES: Query[] = [
       'golangci-lint version|linters',
       'golangci-lint run !--fix|--output.*|--out-format=*:*|--cpu-profile-path|--mem-profile-path|--trace-path|-c|--config',
       'staticcheck !-debug.*',
+      'rustc|cargo $ -V|--version !-Z*',
+      'uv pip list|show|freeze|tree !--python|-p',
       'pnpm|yarn ls|list|why',
       'mise ls|list|current|which|where|version',
       'mise tasks $',
@@ -72,6 +76,7 @@ export const QUERIES: Query[] = [
     commands: [
       'dig|nslookup|host|ping|traceroute',
       'npm outdated|ping|whoami',
+      'npm audit $',
       'kubectl|oc get|describe|top|explain|version|api-resources|api-versions|cluster-info|logs|events !--kubeconfig|--output-directory',
       'kubectl|oc config view|get-contexts|current-context',
       'helm list|ls|status|history|get|version',

@@ -119,8 +119,18 @@ const hostedShell: Program = (run) => {
   else if (run.name === 'heroku' && verb?.text === 'run' && words.length > 0) runElsewhere(run, concat(words, ' '));
 };
 
+/** One module, run on many machines. */
+const ansible: Program = (run) => {
+  const options = run.options('m|module-name= a|args= i|inventory= u|user= e|extra-vars= l|limit= C|check');
+  const given = options.value('a');
+  if (!given || options.has('C')) return;
+  if (/(^|\.)(shell|command|raw)$/.test(options.value('m')?.text ?? 'command')) runElsewhere(run, given);
+  else if (/\bstate=absent\b/.test(given.text)) run.flag('remote-files', given.text);
+};
+
 export const REMOTE_PROGRAMS: Record<string, Program> = {
   'heroku fly flyctl gcloud vagrant': hostedShell,
+  ansible,
   ssh,
   scp,
   rsync,

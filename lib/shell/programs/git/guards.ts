@@ -46,7 +46,9 @@ export function judgeUntrustedGit(run: Invocation, command: string, args: Value[
 function unguardedPart(run: Invocation, command: string, args: string[], settings: Settings): string | undefined {
   const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
   if (run.scope.emptied) return 'an emptied environment';
-  const option = texts(run.args).find((text) => /^--(config-env|exec-path=|git-dir)/.test(text));
+  // After `rev-parse`, `--git-dir` only asks where that folder is.
+  const globals = texts(run.args).filter((_, at) => command !== 'rev-parse' || at < run.args.length - args.length);
+  const option = globals.find((text) => /^--(config-env|exec-path=|git-dir)/.test(text));
   if (option) return option;
   for (const [key, value] of settings) if (runsProgram(key, value)) return key;
   for (const [name, { text }] of run.scope.variables) {
