@@ -120,6 +120,8 @@ export interface Launch {
    * The session then stops it. An agent that exits without a hello is reported in any case.
    */
   helloOverdue?(progress: Progress): boolean;
+  /** The option at which the agent exits 1 when its hooks have not loaded. */
+  lock?: string;
   /** Turns a hook's payload into events, and their replies into the text that the agent reads. A throw blocks the call. */
   onHook(hook: string, payload: unknown): Promise<string>;
   onStart?(pid: number): void;

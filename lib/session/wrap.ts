@@ -100,6 +100,10 @@ export async function wrap(
   for (const fault of session.faults) warn(fault);
   if (live.stopped) warn(`Stopped the agent. ${live.stopped}`);
   else if (!session.greeted && code === 0 && launch.headless) warn(silent);
+  else if (!session.greeted && code === 1 && launch.lock)
+    warn(
+      `${adapter.title} never ran tori's hooks. If it stopped at "${launch.lock}", a wrapper script or a setting has dropped them. "tori doctor" can tell more.`,
+    );
   else {
     if (summary) warn(summary.replaceAll('\n', '\n      '));
     return code;
