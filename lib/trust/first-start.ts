@@ -17,7 +17,8 @@ export async function admitUntrusted({ project, cwd, attended }: Admission): Pro
   // The list of projects can wait, so the start does not.
   else noteProject(project).catch(() => {});
 
-  if (damage || !attended || !hasTerminal() || !isPerson()) {
+  // With nothing found there is nothing to decide yet: the first command that needs trust offers it.
+  if (findings.length === 0 || damage || !attended || !hasTerminal() || !isPerson()) {
     const held = findings.length > 0 ? ` tori scan lists ${count(findings.length, 'thing')} that it would run.` : '';
     warn(`${nameOf(project)} is not trusted, so this session is restricted.${held} To lift that: tori trust`);
     return false;

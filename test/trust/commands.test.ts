@@ -70,6 +70,13 @@ test.for([
   expect([await screen.exited, box.exists('started'), await trusted(box)]).toEqual([exitCode, exitCode === 0, after]);
 });
 
+test('where nothing would run, the first wrap has no question and starts restricted', async () => {
+  const box = sandbox();
+  const screen = openScreen(box, TORI, ['wrap', 'touch', 'started']);
+  await screen.waitFor('restricted');
+  expect([await screen.exited, box.exists('started'), await trusted(box)]).toEqual([0, true, false]);
+});
+
 test('unattended, it continues restricted and says so', async () => {
   const box = sandbox({ files });
   expect(await box.tori(['wrap', 'echo', 'out'])).toMatchObject({
