@@ -13,6 +13,7 @@ import { trustFile } from '../trust/store.ts';
 
 import { readOwnConfig } from './config.ts';
 import { expandAlias, type Invocation, parseInvocation, repositoryOf } from './invocation.ts';
+import { type Pass, spendPass } from './passes.ts';
 import { personalConfig } from './personal.ts';
 import { refusalOf } from './refusals.ts';
 import { discover, type Repository } from './repositories.ts';
@@ -57,11 +58,21 @@ export interface GitGuard {
   bin: string;
   /** Updates the overrides for what a shell call reaches, and gives a hazard for what no override stops. */
   beforeCall(facts: Facts, id: string): Promise<Hazard[]>;
+  /** The call has passed the gate, so the pushes that it spells out need no second question. */
+  letThrough(id: string): void;
   /** The call has ended, or was declined. */
   afterCall(id: string): void;
   /** Answers a hook whose name starts with `git-`. */
   onHook(hook: string, text: string): Promise<string>;
   close(): void;
+}
+
+interface OpenCall {
+  folders: string[];
+  clones: boolean;
+  pushes: Pass[];
+  /** Those of its pushes that may still be made. */
+  passes: Pass[];
 }
 
 /** A run of git as it will really happen. */
@@ -84,7 +95,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
   });
   const personal = personalConfig(env);
   const restrictions = new Restrictions(project, files, personal);
-  const calls = new Map<string, { folders: string[]; clones: boolean; pushes: boolean }>();
+  const calls = new Map<string, OpenCall>();
   /** By these a pre-push hook shows that its push was approved when it passed the shim. */
   const tickets = new Map<string, string>();
   let pushing = false;
@@ -92,7 +103,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
   const save = (): void => {
     const running = [...calls.values()];
     restrictions.save(running.some(({ clones }) => clones));
-    if (pushing === running.some(({ pushes }) => pushes)) return;
+    if (pushing === running.some(({ pushes }) => pushes.length > 0)) return;
     if (pushing) fs.rmSync(path.join(folder, GATED_PUSH), { force: true });
     else fs.writeFileSync(path.join(folder, GATED_PUSH), '', { mode: 0o600 });
     pushing = !pushing;
@@ -142,7 +153,10 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     if (request.fromHook && tickets.get(shown) === repository.gitDir) return proceed();
     const cwd = repository.tree ?? repository.gitDir;
     const command = await pushCommand(invocation, request.updates ?? [], cwd);
-    const reason = isRehearsal(invocation) ? undefined : await approvePush(command, cwd);
+    const isSettled =
+      isRehearsal(invocation) ||
+      [...calls.values()].some(({ passes }) => spendPass(passes, invocation, repository.gitDir, request.fromHook));
+    const reason = isSettled ? undefined : await approvePush(command, cwd);
     if (typeof reason === 'object') return request.fromHook ? refuse(reason.done) : skip(reason.done);
     if (reason !== undefined) return refuse(reason);
     const ticket = randomToken();
@@ -164,18 +178,24 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     bin: files.bin,
     async beforeCall({ steps }, id) {
       const folders = foldersOf(steps);
-      const call = { folders, clones: steps.some(({ words }) => words.includes('clone')), pushes: false };
+      const clones = steps.some(({ words }) => words.includes('clone'));
+      const call: OpenCall = { folders, clones, pushes: [], passes: [] };
       const hazards: Hazard[] = [];
       reachAll(folders);
       for (const { words, cwd } of steps) {
         if (path.basename(words[0] ?? '') !== 'git') continue;
-        const { invocation, refusal } = judge(parseInvocation(words.slice(1), cwd ?? project.root));
-        call.pushes ||= isPush(invocation) && !isRehearsal(invocation);
+        const { invocation, repository, refusal } = judge(parseInvocation(words.slice(1), cwd ?? project.root));
+        if (isPush(invocation) && !isRehearsal(invocation))
+          call.pushes.push({ invocation, gitDir: cwd && repository?.gitDir, byPath: words[0] !== 'git' });
         if (refusal) hazards.push({ ...NO_SWITCH, reason: refusal });
       }
       calls.set(id, call);
       save();
       return hazards;
+    },
+    letThrough(id) {
+      const call = calls.get(id);
+      if (call) call.passes = [...call.pushes];
     },
     afterCall(id) {
       const call = calls.get(id);

@@ -14,6 +14,10 @@ import type { Call, EventOf, Outcome, Reply } from './events.ts';
 import { type CallFacts, callFacts, resultFacts } from './journal-facts.ts';
 import type { Parts } from './parts.ts';
 import type { Decision } from './records.ts';
+import { learnWrittenSecrets } from './written-secrets.ts';
+
+/** The tool's name for a command that a script started, and that was caught below the gate. */
+export const SCRIPT = 'script';
 
 const LONGEST_SUMMARY = 2000;
 /** Calls whose result never comes are forgotten, oldest first, past this many. */
@@ -83,6 +87,7 @@ export class Calls {
     const surroundings = this.parts.surroundings(call.cwd);
     const facts = analyseCall(call, surroundings);
     for (const { path } of [...(call.files ?? []), ...facts.steps.flatMap((step) => step.named)]) secrets.learn(path);
+    learnWrittenSecrets(facts, surroundings, secrets);
 
     const found = [
       ...((!event.ran && !dry && worker?.steering(call, this.parts)) || []),
@@ -209,6 +214,7 @@ export class Calls {
     if (outcome !== 'deny') this.open.set(call.id, { call, facts, before });
     else this.release(call.id, false);
     if (outcome !== 'deny') this.parts.origins?.callStarted(call);
+    if (outcome !== 'deny' && call.name !== SCRIPT) this.parts.git.letThrough(call.id);
     if (outcome !== 'deny') await this.parts.observers.callStarted(call, facts);
     if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
     const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';

@@ -20,7 +20,7 @@ import type { Project } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import { isAway } from '../workers/away.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
-import { Calls } from './calls.ts';
+import { Calls, SCRIPT } from './calls.ts';
 import type { Call, Event, EventOf, Reply, Tool } from './events.ts';
 import { mentionedFiles } from './journal-facts.ts';
 import { SessionLog } from './log.ts';
@@ -233,7 +233,7 @@ export class Session {
 
   /** Gates a command that a script has started, as if the agent had asked for it. Gives the refusal, if any. */
   async gateScript(command: string, cwd: string): Promise<Stopped | undefined> {
-    const call = { id: randomToken(), tool: 'shell', name: 'script', cwd, command } as const;
+    const call = { id: randomToken(), tool: 'shell', name: SCRIPT, cwd, command } as const;
     const {
       decision,
       message = '',

@@ -44,6 +44,23 @@ describe.for(GITS)('on $name', ({ folder }) => {
     expect([pushed(), asked]).toEqual([true, ['git push origin main']]);
   });
 
+  it('a push that the gate let through goes out once, and no other goes with it', async () => {
+    const { box, guard, hazards, sh, shWithoutShim, pushed, asked } = await withRemote(folder, { trusted: false });
+    await hazards('git push origin "$BRANCH"; ./release.sh');
+    await sh('git push origin main');
+    guard.letThrough('call');
+    await sh('git push origin +main; git push -f origin main');
+    expect([pushed(), asked.length]).toEqual([false, 3]);
+    await sh('git push origin main');
+    expect([pushed(), asked.length]).toEqual([true, 3]);
+    await sh('git push origin main:again');
+    expect(asked.length).toBe(4);
+
+    await hazards('/usr/bin/git push origin main:side', box.project, 'by path');
+    guard.letThrough('by path');
+    expect((await shWithoutShim('git push origin main:side')).exitCode).toBe(0);
+  });
+
   it('the hook tells a forced push and a deletion from a plain push', async () => {
     const { box, shWithoutShim, asked } = await withRemote(folder, { trusted: false });
     box.git('push', '-q', 'origin', 'main', 'main:side');

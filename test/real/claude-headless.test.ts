@@ -258,3 +258,22 @@ test('--version needs no session', async () => {
     stderr: '',
   });
 });
+
+test('a value that a command puts into a secret file is not recorded, whatever its name', async () => {
+  const values = ['q7Lm20XvTb4Wz', 'r8Kn31YwUc5Vy', 's9Jo42ZxVd6Ux', 't1Ip53AyWe7Tw'];
+  const box = await claudeBox(
+    () => ({
+      main: [
+        bash(`echo ONE=${values[0]} >> .env`),
+        bash(`printf 'A=1\\nTWO=${values[1]}\\n' | tee -a .env`),
+        bash(`sed -i 's/ONE=.*/ONE=${values[2]}/' .env`),
+        bash(`echo "FOUR=${values[3]}" > .env.local`),
+      ],
+    }),
+    { files: SHOP },
+  );
+  await box.headless('[script:main]');
+  expect(box.read('.env')).toContain(values[2]);
+  const recorded = JSON.stringify([(await box.tori(['audit'])).stdout, await box.json('review')]);
+  expect(values.filter((value) => recorded.includes(value))).toEqual([]);
+});

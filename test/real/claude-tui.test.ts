@@ -83,3 +83,15 @@ test('tori insert leaves text at the prompt, and submits nothing', async () => {
   await claude.waitFor('second line');
   expect(box.model.requests).toEqual([]);
 });
+
+test('a push that the person allowed is not asked about again as git starts', async () => {
+  const box = await claudeBox(() => ({ main: [bash('git push origin "$(git branch --show-current)"')] }));
+  box.git('init', '-q', '--bare', '../origin.git');
+  box.git('remote', 'add', 'origin', '../origin.git');
+  const claude = await box.tui({ flags: ['--auto'], args: ALLOW_ALL });
+  await claude.submit('[script:main]');
+  await claude.answer(DIALOG, '\r');
+  await claude.waitFor('done:main');
+  expect(box.git('ls-remote', 'origin')).toContain('refs/heads/main');
+  expect((await box.json('review')).turns[0].calls).toHaveLength(1);
+});
