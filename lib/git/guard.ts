@@ -189,6 +189,8 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
           call.pushes.push({ invocation, gitDir: cwd && repository?.gitDir, byPath: words[0] !== 'git' });
         if (refusal) hazards.push({ ...NO_SWITCH, reason: refusal });
       }
+      // The person may have refused the last push in the agent's own dialog, which an agent need not report.
+      for (const earlier of calls.values()) earlier.passes = [];
       calls.set(id, call);
       save();
       return hazards;

@@ -44,6 +44,7 @@ export function skip(message: string): string {
   return `done:${visible(message)}`;
 }
 
+/** The script says "tori: " itself, and so does a reason from the gate. */
 export function refuse(reason: string): string {
-  return `no:${visible(reason)}`;
+  return `no:${visible(reason.replace(/^tori: /, ''))}`;
 }

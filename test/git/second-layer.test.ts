@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { refuse } from '../../lib/git/request.ts';
 import { findProject } from '../../lib/trust/project.ts';
 import { trustProject } from '../../lib/trust/store.ts';
 import { GITS, gitSandbox, openGuard, tripwire } from './support.ts';
@@ -55,6 +56,11 @@ describe.for(GITS)('on $name', ({ folder }) => {
     expect([pushed(), asked.length]).toEqual([true, 3]);
     await sh('git push origin main:again');
     expect(asked.length).toBe(4);
+
+    guard.letThrough('call');
+    await hazards('./release.sh', box.project, 'after a refusal');
+    await sh('git push origin main');
+    expect(asked.length).toBe(5);
 
     await hazards('/usr/bin/git push origin main:side', box.project, 'by path');
     guard.letThrough('by path');
@@ -175,4 +181,8 @@ test('where tori cannot be reached, git works, and only a push that passed the g
   await hazards('git push origin main');
   await sh('git push origin main');
   expect(pushed()).toBe(true);
+});
+
+test("the gate's refusal names tori once", () => {
+  expect(refuse('tori: The person said no.')).toBe('no:The person said no.');
 });
