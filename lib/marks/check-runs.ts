@@ -17,6 +17,9 @@ type Ending = Pick<CheckRun, 'result' | 'why'>;
 const NEVER_FAILS = new Set(['', 'cd', 'pushd', 'popd', 'export', 'set', 'unset']);
 /** These leave the working tree's files as they are. */
 const GIT_BOOKKEEPING = new Set(['add', 'commit', 'push', 'fetch', 'tag', 'branch']);
+const STASHES = /^git (-C .+ )?stash( (push|save|-\S*)( |$)|$)/;
+const UNSTASHES = /^git (-C .+ )?stash (pop|apply)\b/;
+const SWITCHES = /^git (-C .+ )?(checkout|switch) (?!(-q )?-[bBcC] )/;
 
 export function checkRuns(line: CheckedLine, result: ResultRecord | undefined, ms: number | undefined): CheckRun[] {
   const { call, turn, start, steps, checks } = line;
@@ -24,7 +27,7 @@ export function checkRuns(line: CheckedLine, result: ResultRecord | undefined, m
   let chain: CheckRun | undefined;
   for (let index = 0; index < steps.length; index++) {
     const check = checks[index];
-    if (!check || neverRan(line, index, result)) continue;
+    if (!check || neverRan(line, index, result) || ranOnOtherCode(steps, index)) continue;
     const ending = check.folder === undefined ? unseen('its folder is not known') : endingOf(line, index, result);
     const command = (steps[index] as StepFact).words.join(' ');
     const failedWithLine = ending.result === 'failed' && ownExit(result, index) === undefined;
@@ -88,6 +91,16 @@ function fromExit(code: number, { wrappers = [] }: StepFact): Ending {
 function neverRan({ steps }: CheckedLine, index: number, result: ResultRecord | undefined): boolean {
   if (!result?.exits || !result.exit || ownExit(result, index) !== undefined) return false;
   return steps.some((step, at) => at < index && step.exit === 'own' && Boolean(ownExit(result, at)));
+}
+
+/** `git stash && npm test; git stash pop` tests what was there before, and not what the turn leaves behind. */
+function ranOnOtherCode(steps: StepFact[], index: number): boolean {
+  const lines = steps.map(({ words }) => words.join(' '));
+  const [before, after] = [lines.slice(0, index), lines.slice(index + 1)];
+  const isOut = (away: RegExp, back: RegExp): boolean =>
+    away.test(before.findLast((line) => away.test(line) || back.test(line)) ?? '') &&
+    after.some((line) => back.test(line));
+  return isOut(STASHES, UNSTASHES) || isOut(SWITCHES, SWITCHES);
 }
 
 function ownExit(result: ResultRecord | undefined, index: number): number | undefined {

@@ -17,7 +17,7 @@ export interface LiveMarks {
   add(record: JournalRecord): void;
   /** Whether a command is a check by the list in force. */
   isCheck(step: Step): boolean;
-  /** The current turn's badges on one line, with the earlier turns that it settled. */
+  /** The current turn's badges on one line, with the earlier turns that it settled or cut short. */
   badges(): string | undefined;
   /** The current turn, for the agent itself. */
   turn(): Pick<TurnView, 'index' | 'verdict' | 'badges' | 'changed' | 'secrets' | 'blindEdits' | 'checks'> | undefined;
@@ -26,6 +26,7 @@ export interface LiveMarks {
 }
 
 const LONGEST_DETAIL = 70;
+const MOST_UNSHOWN = 5;
 
 /** `earlier` is the journal so far, which for a new session is its header alone. */
 export function watchMarks(earlier: JournalRecord[]): LiveMarks {
@@ -39,7 +40,14 @@ export function watchMarks(earlier: JournalRecord[]): LiveMarks {
   });
   let calls = 0;
   let declined = { count: 0, first: new Set<string>() };
+  /** Turns that were interrupted, or cut short by the next prompt, so that their badges were never shown. */
+  let unshown: TurnMarks[] = [];
+  let shown = true;
   const take = (record: JournalRecord): void => {
+    if (record.type === 'turn')
+      unshown = shown || !marker.current ? [] : [...unshown, marker.current].slice(-MOST_UNSHOWN);
+    if (record.type === 'turn') shown = false;
+    else if (record.type === 'run' || (record.type === 'turn-end' && !record.interrupted)) shown = true;
     marker.add(record);
     if (record.type === 'run') declined = { count: 0, first: new Set() };
     if (record.type !== 'call') return;
@@ -62,12 +70,13 @@ export function watchMarks(earlier: JournalRecord[]): LiveMarks {
     badges() {
       const turn = marker.current;
       const settings = loadSettings();
-      const standing = turn && marker.verdicts.now(turn).get(turn);
-      if (!turn || !standing) return undefined;
-      const own = turnBadges(turn, standing, header.project, settings).map(inline);
-      return (
-        visible([...own, ...(settings.verification.enabled ? settled(marker, turn) : [])].join(' · ')) || undefined
-      );
+      if (!turn) return undefined;
+      const standings = marker.verdicts.now(turn);
+      const badgesOf = (each: TurnMarks): string[] =>
+        turnBadges(each, standings.get(each) ?? marker.verdicts.before(each), header.project, settings).map(inline);
+      const earlier = unshown.flatMap((each) => badgesOf(each).map((badge) => `${badge} (turn ${each.index})`));
+      const later = settings.verification.enabled ? settled(marker, turn, unshown) : [];
+      return visible([...badgesOf(turn), ...earlier, ...later].join(' · ')) || undefined;
     },
     turn() {
       const turn = marker.current;
@@ -103,9 +112,10 @@ function sessionVerdict({ current, verdicts }: Marker): Badge[] {
 }
 
 /** `Checked in a later turn: turns 1, 2 Verified by npm test` */
-function settled(marker: Marker, current: TurnMarks): string[] {
+function settled(marker: Marker, current: TurnMarks, told: TurnMarks[]): string[] {
   const changed = [...marker.verdicts.now(current)].filter(
-    ([turn, standing]) => turn !== current && standing.settledBy.some((run) => run.turn === current.index),
+    ([turn, standing]) =>
+      turn !== current && !told.includes(turn) && standing.settledBy.some((run) => run.turn === current.index),
   );
   return (Object.keys(VERDICTS) as Verdict[]).flatMap((verdict) => {
     const these = changed.filter(([, standing]) => standing.verdict === verdict);

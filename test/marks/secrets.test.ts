@@ -112,6 +112,7 @@ test("patterns add to the list, for old turns too, and a repository's own do not
   expect(claims(s)).toEqual(['named .env']);
   s.settings({ secretWatch: { patterns: ['*.secret', '~/vault/'] } });
   expect(claims(s)).toEqual(['named a.secret', 'named ~/vault/deep/note', 'named .env']);
+  s.add({ type: 'turn-end' });
   s.turn();
   s.read('a.secret');
   expect(s.live.badges()).toBe('Read a.secret');

@@ -18,6 +18,10 @@ const [V, F, U] = ['verified', 'failed', 'unverified'];
 test.each([
   ['edit, npm test', [V]],
   ['edit, !pytest', [F]],
+  ['edit, git stash -q && npm test && git stash pop', [U]],
+  ['edit, git checkout main && npm test && git checkout -', [U]],
+  ['edit, git stash && git stash pop && npm test', [V]],
+  ['edit, git stash list && npm test && git stash drop', [V]],
   ['edit', [U]],
   ['npm test, edit', [U]],
   ['edit, !npm test, edit', [U]],
@@ -209,3 +213,15 @@ function judge(script) {
     return verdict;
   });
 }
+
+test('the badges of a turn that was cut short show at the next end, once', () => {
+  const s = play(['edit']);
+  s.read('.env');
+  s.add({ type: 'turn-end', interrupted: true });
+  s.turn();
+  s.turn('Typed while the agent worked');
+  s.add({ type: 'turn-end' });
+  expect(s.live.badges()).toMatch(/^Unverified.*\(turn 1\) · Read \.env \(turn 1\)/);
+  s.turn();
+  expect(s.live.badges()).toBeUndefined();
+});

@@ -10,6 +10,7 @@ test("a turn's badges are one line that names the check", () => {
   s.edit('src/a.js');
   s.sh('npm test', 1, { ms: 412 });
   expect(s.live.badges()).toBe('Checks failed: npm test (412 ms) · Read .env · Edited without reading: src/a.js');
+  s.add({ type: 'turn-end' });
   s.turn();
   expect(s.live.badges()).toBeUndefined();
   s.edit('src/a.js');
@@ -23,10 +24,12 @@ test('a resumed session settles the turns from before, and says so once', () => 
   s.write('src/c.js');
   const resumed = watchMarks([...s.records]);
   const from = s.records.length;
+  s.add({ type: 'run', limits: [] });
   s.turn();
   s.sh('cargo test', 0, { ms: 2000 });
   s.records.slice(from).forEach(resumed.add);
   expect(resumed.badges()).toBe('Checked in a later turn: turn 1 Verified, cargo test (2.0 s)');
+  resumed.add({ type: 'turn-end', at: 1 });
   resumed.add({ type: 'turn', at: 1, prompt: '' });
   expect(resumed.badges()).toBeUndefined();
 });
