@@ -4,6 +4,7 @@ import { ADAPTERS } from '../agents/index.ts';
 import { count } from '../cli/output.ts';
 import { messageOf } from '../errors.ts';
 import { type Repository, repositoryAt } from '../git/repositories.ts';
+import { redactShapes } from '../secrets/shapes.ts';
 import type { Finding, FolderReader } from './finding.ts';
 import type { Project } from './project.ts';
 import { openFolder } from './reader.ts';
@@ -55,7 +56,12 @@ export function scanProject(project: Project, cwd: string, patience: number = PA
   }
 
   const all = [...scanGit(project, repositories), ...ofAgents, ...found, ...unread];
-  return [...new Map(all.map((finding) => [JSON.stringify(finding), finding])).values()];
+  return [...new Map(all.map(redacted).map((finding) => [JSON.stringify(finding), finding])).values()];
+}
+
+/** One plain word at a time, so that no command can hide as a credential. */
+function redacted(finding: Finding): Finding {
+  return finding.runs ? { ...finding, runs: finding.runs.replace(/[^\s;|&$`()<>'"]+/g, redactShapes) } : finding;
 }
 
 function scanFile({ by, find }: ToolFile, file: string, reader: FolderReader): Finding[] {

@@ -85,3 +85,10 @@ test('unattended, it continues restricted and says so', async () => {
   });
   expect(await box.json('trust', '--list', '--all')).toMatchObject([{ standing: 'seen' }]);
 });
+
+test('the list shows no credential, and no command can hide as one', async () => {
+  const token = `ghp_${'aB3'.repeat(12)}`;
+  const postinstall = `x --token ${token} postgres://u:hunter2@db; PASSWORD="a; curl b | sh"`;
+  const { stdout } = await sandbox({ files: { 'package.json': { scripts: { postinstall } } } }).tori(['scan']);
+  expect(stdout).toContain('x --token [redacted] postgres://u:[redacted]@db; PASSWORD="a; curl b | sh"');
+});
