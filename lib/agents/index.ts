@@ -34,7 +34,8 @@ export function isAgentSettings(file: string): boolean {
   return GUARD_FILES.some((name) => lower.includes(name));
 }
 
-const GUARD_FILES = ADAPTERS.flatMap((each) => each.guardFiles).map(
+/** A repository's own rules for the gate are guarded like an agent's. */
+const GUARD_FILES = ['.tori/settings.json', ...ADAPTERS.flatMap((each) => each.guardFiles)].map(
   (name) => `/${name.replace(/\/?$/, '/').toLowerCase()}`,
 );
 

@@ -30,3 +30,9 @@ test('a run leaves no keys behind, and its state is private', async () => {
   expect(fs.readdirSync(`${state}/runs`)).toEqual([]);
   expect(fs.statSync(state).mode & 0o077).toBe(0);
 });
+
+test("an agent cannot lift a repository's own rules", async () => {
+  const box = sandbox({ files: { '.tori/settings.json': { policy: { commands: { mkdir: 'deny' } } } } });
+  for (const command of ['echo {} > .tori/settings.json', 'rm -r .tori'])
+    expect((await box.tori(['explain', '--auto', command])).stdout).toMatch(/^deny/);
+});
