@@ -12,7 +12,10 @@ import { judgeNestedAgent } from './programs/tori.ts';
 import { applyTables, isKnownProgram } from './programs/tables.ts';
 import { judgeImplicitRun, lookThrough } from './programs/wrappers.ts';
 import { walk } from './syntax/walk.ts';
-import { concat, isKnown, literal } from './value.ts';
+import { concat, isKnown, literal, texts } from './value.ts';
+
+const DESTROYING_VERB = /(^|:)(delete|destroy|drop|purge|terminate|wipe|nuke|erase)(-all)?$/;
+const HOLDS_NO_DATA = /^(pm2|tldr|apropos|whatis|info|help|pydoc3?|perldoc|ri|ccache)$/;
 
 /** Learns what a command does. With `external`, as under a wrapper, the shell's functions and aliases do not apply. */
 export function runProgram(run: Invocation, { external = false } = {}): void {
@@ -47,6 +50,17 @@ export function runProgram(run: Invocation, { external = false } = {}): void {
 function unknownProgram(run: Invocation): void {
   judgeNestedAgent(run);
   judgeGivenGuards(run, run.args);
+  judgeVerb(run);
+}
+
+/** Most tools for a service name their subcommands alike. One called by its path is the project's own work. */
+function judgeVerb(run: Invocation): void {
+  const [program = '', ...args] = texts(run.words);
+  if (program.includes('/') || isKnownProgram(run.name) || HOLDS_NO_DATA.test(run.name)) return;
+  if (args.some((arg) => /^(--dry-?run|--help|-h|help)\b/.test(arg))) return;
+  const end = args.findIndex((arg) => !/^\w[\w:-]*$/.test(arg));
+  const verbs = args.slice(0, end < 0 ? 3 : Math.min(end, 3));
+  if (verbs.some((verb) => DESTROYING_VERB.test(verb))) run.flag('destroying-verb', [program, ...verbs].join(' '));
 }
 
 function runDefinition(run: Invocation, name: string): boolean {

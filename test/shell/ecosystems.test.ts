@@ -14,6 +14,19 @@ test.each(
   database flask db downgrade
   database cargo sqlx database reset
   database ./gradlew :db:flywayClean
+  database python3 -c "import redis; redis.Redis().flushall()"
+  database node -e "prisma.user.deleteMany()"
+  database redis-cli eval "return redis.call('flushall')" 0
+  database aws athena start-query-execution --query-string 'drop table a'
+  wipe python3 -c "import subprocess as s; s.run('rm -rf ~', shell=True)"
+  wipe python3 -c "from shutil import rmtree as r; r('/etc')"
+  cloud aws ec2 stop-instances --instance-ids i-1
+  machine pacman -Rns postgresql
+  deploy npx gh-pages -d dist
+  outside-project ssh-keygen -f ~/.ssh/id_rsa -N ''
+  outside-project openssl genrsa -out ~/.ssh/id_rsa
+  outside-project rename s/a/b/ ~/.zshrc
+  infrastructure minikube kubectl -- delete ns shop
   infrastructure skaffold delete
   containers k3d cluster delete dev
   containers VBoxManage unregistervm dev --delete
@@ -35,6 +48,11 @@ test.each(
   git commit -m 'rails runner User.delete_all'
   ansible all -m shell -a uptime
   prettier --config ~/.prettierrc --write src
+  ssh-keygen -lf ~/.ssh/known_hosts
+  ffmpeg -i ~/a.mp4
+  pm2 delete web
+  pacman -Q
+  python3 -c "print('db.drop_all()')"
   black --check ../other
 `),
 )('passes %s', (command) => expect(stops(command)).toEqual([]));

@@ -4,7 +4,7 @@ import { realPlace, landmarks } from '../effects/places.ts';
 import { isWithin } from '../../paths.ts';
 import type { Invocation } from '../invocation.ts';
 import { runNested } from '../nested.ts';
-import { destructiveStatement } from '../programs/databases.ts';
+import { destructiveStatement, ORM_DESTROYS } from '../programs/databases.ts';
 import { concat, literal, type Value } from '../value.ts';
 import { Code, splitList } from './code.ts';
 
@@ -88,13 +88,22 @@ export function judgeInlineCode(run: Invocation, source: Value): void {
   run.line.spend('work', source.text.length / 10);
   const code = new Code(source.text, { home, temp: temp[0] ?? '/tmp' });
   const { skeleton, strings } = code;
+  const imported = new Map(
+    [...skeleton.matchAll(/\b(\w{1,40}) as (\w+)/g)].map(([, name = '', alias = '']) => [alias, name]),
+  );
+  const original = (name: string): string => imported.get(name) ?? name;
 
   for (const { 0: name, index } of skeleton.matchAll(/\b[A-Za-z_]\w*(?= ?\(| §)/g)) {
-    const effect = EFFECTS.find(([names]) => names.test(name))?.[1];
+    const effect = EFFECTS.find(([names]) => names.test(original(name)))?.[1];
     if (!effect) continue;
     run.line.spend('work', 50);
     const receiver = skeleton[index - 1] === '.' ? code.receiverAt(index - 1) || '?' : '';
-    effect(run, code, code.argumentsAt(index + name.length), UNMISTAKABLE.test(name) ? '' : receiver);
+    effect(
+      run,
+      code,
+      code.argumentsAt(index + name.length),
+      UNMISTAKABLE.test(original(name)) ? '' : original(receiver),
+    );
   }
   if (/^(perl|ruby|php)/.test(run.name))
     for (const { value, inBackticks } of strings) if (inBackticks) run.absorbGuess(value);
@@ -111,6 +120,8 @@ export function judgeInlineCode(run: Invocation, source: Value): void {
     const statement = values.map(({ text }) => destructiveStatement(text)).find(Boolean);
     if (statement) run.flag('database', statement);
   }
+  const emptying = ORM_DESTROYS.exec(skeleton)?.[0];
+  if (emptying && !values.some(({ text }) => text.includes(':memory:'))) run.flag('database', emptying);
   if (FETCHES.test(skeleton)) judgeRequests(run, skeleton, values);
 }
 

@@ -5,10 +5,10 @@ import { literal, texts, type Value } from '../value.ts';
 
 const NOT_CODE = /'(?:''|[^'])*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 const DESTROYS =
-  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension)|truncate\s+[\w"`]|delete\s+from|detach\s+delete|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
-const MONGO_DESTROYS = /\.(?:drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(/;
-const ORM_DESTROYS =
-  /\.(?:delete_all|destroy_all|drop_all|deleteMany)\b|\.objects\.(?:all|filter|exclude)\([^()]{0,200}\)\.delete\(|::truncate\(/;
+  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension|index|function|procedure|trigger|sequence|policy)|truncate\s+[\w"`]|delete\s+from|detach\s+delete|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
+const MONGO_DESTROYS = /\.(?:drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(|\.updateMany\(\s*\{\s*\}/;
+export const ORM_DESTROYS =
+  /\.(?:delete_all|destroy_all|drop_all|deleteMany|delete_many|drop_database|dropDatabase|flush(?:all|db|All|Db))\b|\.objects\.(?:all|filter|exclude)\([^()]{0,200}\)\.delete\(|::truncate\(/;
 
 /** The start of the first statement that drops, empties or changes every row. */
 export function destructiveStatement(text: string): string | undefined {
@@ -54,12 +54,20 @@ const redis: Program = (run) => {
   const [verb] = run.options('h= p= n= a= u= s= user= pass=', true).operands;
   const commands = verb ? verb.text : run.contents(literal('-')).text;
   const inBulk = /^(del|unlink)$/i.test(commands) && run.args.some(({ gap }) => gap === 0);
-  if (inBulk || /^\s*(flushall|flushdb|shutdown)\b/im.test(commands)) run.flag('database', commands);
+  const scripted = /^eval$/i.test(commands) && run.args.some(({ text }) => /call\(\W*flush/i.test(text));
+  if (inBulk || scripted || /^\s*(flushall|flushdb|shutdown)\b/im.test(commands)) run.flag('database', commands);
 };
 
 export const DATABASE_PROGRAMS: Record<string, Program> = {
   [`psql pgcli mysql mariadb mycli mongo mongosh sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql usql bq
     snow cypher-shell influx trino presto beeline spark-sql     turso wrangler supabase prisma`]: client,
+  aws(run) {
+    const statement = statementIn(
+      run,
+      run.options('query-string= statement= sql=').values('query-string', 'statement', 'sql'),
+    );
+    if (statement) run.flag('database', statement);
+  },
   'sqlite3 sqlite duckdb': sqlite,
   'redis-cli valkey-cli keydb-cli': redis,
 };

@@ -9,6 +9,7 @@ import { FORGE_PROGRAMS } from './forge.ts';
 import { GIT_PROGRAMS } from './git/index.ts';
 import { HTTP_PROGRAMS } from './http.ts';
 import { INTERPRETER_PROGRAMS } from './interpreters.ts';
+import { OUTPUT_PROGRAMS } from './outputs.ts';
 import { READER_PROGRAMS } from './readers.ts';
 import { REMOTE_PROGRAMS } from './remote.ts';
 import { SHELL_PROGRAMS } from './shells.ts';
@@ -33,6 +34,7 @@ export function findProgram(name: string): Program | undefined {
       FORGE_PROGRAMS,
       HTTP_PROGRAMS,
       INTERPRETER_PROGRAMS,
+      OUTPUT_PROGRAMS,
       REMOTE_PROGRAMS,
       TEXT_PROGRAMS,
       TORI_PROGRAMS,

@@ -201,5 +201,8 @@ export const WRAPPER_PROGRAMS: Record<string, Program> = {
   command,
   'su runuser sg script nix-shell': takesCode,
   'mise nix devbox': afterMarker,
+  'microk8s minikube k3s k0s'(run) {
+    if (run.args[0]?.text === 'kubectl') run.wrap(run.args.filter(({ text }, at) => at !== 1 || text !== '--'));
+  },
   tmux: multiplexer,
 };
