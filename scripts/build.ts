@@ -71,7 +71,7 @@ const results = await Promise.all([
   // Run by lib/cli/compiled.ts. Compiled code cannot call import().
   build({
     ...commonJs,
-    entryPoints: { wrap: 'bin/wrap.ts' },
+    entryPoints: { wrap: 'bin/wrap.ts', mcp: 'bin/mcp.ts' },
     minifyIdentifiers: true,
     supported: { 'dynamic-import': false },
     banner: { js: `(function(require,__filename){${ownUrl}` },

@@ -89,12 +89,25 @@ export interface Host {
   send(event: Event): Promise<Reply>;
   /** Whether the policy lets this tool run with no question. */
   allows(tool: Tool): boolean;
+  /** Set when nobody is watching. An adapter that can registers it for this run, and pre-allows its tools. */
+  toolServer?: ToolServer;
   /** What an agent without hooks needs besides. */
   unhooked: Unhooked;
   /** Whether the call is of the class write or exec. */
   mayChange(call: Call): boolean;
   /** Ends the agent because it is not gated, and tells the person why. */
   stop(reason: string): void;
+}
+
+/** `tori mcp`. */
+export interface ToolServer {
+  name: string;
+  command: string;
+  args: string[];
+  env: Record<string, string>;
+  tools: string[];
+  /** Whether the folder would load a server or a tool that goes by the same name. */
+  hasNamesake(): boolean;
 }
 
 export interface Launch {

@@ -4,6 +4,7 @@ import type { Call, Event, Outcome, Reply, Status } from '../session/events.ts';
 import type { Host, Launch } from './adapter.ts';
 import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from './claude-tools.ts';
 import { OpenCalls } from './shared/open-calls.ts';
+import { asOwnTool } from './shared/own-tools.ts';
 import { objectOf, textOf } from './shared/payload.ts';
 
 export const BLOCKING_HOOKS = ['PreToolUse', 'PreSkillShellCommand', 'UserPromptSubmit'];
@@ -26,6 +27,7 @@ interface Run {
   /** The folder in which plan mode writes its plans. */
   plans: string;
   forkOf?: string;
+  isOwnTool?(payload: Payload): boolean;
 }
 
 type Payload = Record<string, unknown>;
@@ -42,7 +44,8 @@ export function claudeHooks(host: Host, run: Run): Launch['onHook'] {
   };
 
   const gate = async (hook: string, payload: Payload): Promise<string> => {
-    const call = callOf(payload, run.plans);
+    const isOwn = run.isOwnTool?.(payload);
+    const call = isOwn ? asOwnTool(callOf(payload, run.plans)) : callOf(payload, run.plans);
     const mode = textOf(payload.permission_mode);
     const isTool = hook === 'PreToolUse';
     const agentAsks = isTool && !run.headless && mode !== 'dontAsk';
@@ -52,9 +55,9 @@ export function claudeHooks(host: Host, run: Run): Launch['onHook'] {
     // A skill's inline command has no event for its end.
     if (reply.decision !== 'deny' && !isTool) await finish(call.id, { status: 'ok' });
     else if (reply.decision !== 'deny') open.add(call.id, call.subagent);
-    // "allow" would skip Claude's own prompt, so it is sent only to pass on what the person has just said.
+    // "allow" would skip Claude's own prompt, so it is sent only for tori's own tools and to pass on the person's answer.
     const passesOn = reply.approved && mode !== 'dontAsk' && !objectOf(payload.tool_input).dangerouslyDisableSandbox;
-    if (reply.decision === 'allow' && !passesOn) return '{}';
+    if (reply.decision === 'allow' && !passesOn && !isOwn) return '{}';
     const answer = { hookEventName: hook, permissionDecision: reply.decision, permissionDecisionReason: reply.message };
     return JSON.stringify({ hookSpecificOutput: answer });
   };

@@ -6,6 +6,7 @@ import type { Adapter, Environment, Host, Launch, Progress } from './adapter.ts'
 import { claudeHooks } from './claude-hooks.ts';
 import { requireManagedHooks } from './claude-managed.ts';
 import { claudeSandbox } from './claude-sandbox.ts';
+import { registerTools } from './claude-mcp.ts';
 import { scanClaude } from './claude-scan.ts';
 import { injectSettings } from './claude-settings.ts';
 import { DROPS_HOOKS, findFlag, optionsOf, refuseUngated, RUNS_ELSEWHERE } from './shared/args.ts';
@@ -74,12 +75,13 @@ async function launch(host: Host): Promise<Launch> {
   requireHooks(options, host.env);
   const headless = options.some((arg) => /^(--print|-c?pc?)$/.test(arg)) || !process.stdout.isTTY;
   const home = account(host.env);
+  const { args, isOwnTool } = registerTools(host, await injectSettings(host));
   return {
-    args: await injectSettings(host),
+    args,
     headless,
     scratch: [path.join(home, 'projects', host.project.replace(/[^a-z0-9]/gi, '-'), 'memory')],
     helloOverdue: helloWatch(path.join(home, 'sessions'), headless),
-    onHook: claudeHooks(host, { headless, plans: path.join(home, 'plans'), forkOf: forkOf(options) }),
+    onHook: claudeHooks(host, { headless, plans: path.join(home, 'plans'), forkOf: forkOf(options), isOwnTool }),
   };
 }
 

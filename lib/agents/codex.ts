@@ -22,6 +22,7 @@ import {
 import { filesNamed, hooks, mcpServer, scanFiles } from './shared/findings.ts';
 import { type FolderRule, startsWith, strictestOf } from './shared/folder-rules.ts';
 import { gatingCommand, reportingCommand } from './shared/hook-command.ts';
+import { withOwnTools } from './shared/own-tools.ts';
 import { listOf } from './shared/payload.ts';
 import { programOf, readOwnSettings, startAllowance } from './shared/start.ts';
 
@@ -72,7 +73,7 @@ export const codex: Adapter = {
     }),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? ''),
   onePrompt: (args, prompt) => ['exec', ...args, '--', prompt],
-  launch,
+  launch: (host) => launch(withOwnTools(host, (server, tool) => `mcp__${server}__${tool}`)),
 };
 
 function account(env: Environment): string {
@@ -103,7 +104,7 @@ async function launch(host: Host): Promise<Launch> {
   const { onHook, close } = codexHooks(host, { images, forkOf });
   const probe = new AbortController();
   return {
-    args: [...flags, ...host.args],
+    args: [...flags, ...toolFlags(host), ...host.args],
     headless: /^(exec|e|review)$/.test(words[0] ?? ''),
     folderRule: host.trusted ? undefined : strictestOf(folderRules(host.folder)),
     helloOverdue: helloWatch(host, flags, [...commands.values()], probe.signal),
@@ -139,6 +140,19 @@ function refuseArguments(host: Host, subcommand: string, given: string[]): void 
     );
   }
   requireSameFolder(host, valuesOf(host.args, '-C', '--cd'));
+}
+
+function toolFlags({ toolServer }: Host): string[] {
+  if (!toolServer) return [];
+  const { name, command, args, env, tools } = toolServer;
+  const variables = Object.entries(env).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
+  const fields = [
+    `command=${JSON.stringify(command)}`,
+    `args=${JSON.stringify(args)}`,
+    `env={${variables.join(',')}}`,
+    `tools={${tools.map((tool) => `${tool}={approval_mode="approve"}`).join(',')}}`,
+  ];
+  return ['-c', `mcp_servers.${name}={${fields.join(',')}}`];
 }
 
 function searchIsSeen(host: Host): boolean {

@@ -30,6 +30,7 @@ import {
   unreadable,
 } from './shared/findings.ts';
 import { type FolderRule, matchesWildcard, strictestOf } from './shared/folder-rules.ts';
+import { withOwnTools } from './shared/own-tools.ts';
 import { listOf, textOf } from './shared/payload.ts';
 import { hasTerminal, readOwnSettings, startAllowance } from './shared/start.ts';
 import { followTranscripts } from './shared/transcript.ts';
@@ -94,7 +95,7 @@ export const copilot: Adapter = {
   scan: (folder) => scanFiles('copilot', folder, OWN_FILES),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? ''),
   onePrompt: (args, prompt) => [...args, '-p', prompt],
-  launch,
+  launch: (host) => launch(withOwnTools(host, (server, tool) => `${server}-${tool}`)),
 };
 
 function account(env: Environment): string {
@@ -115,7 +116,7 @@ function launch(host: Host): Launch {
   const autopilot =
     findFlag(args, '--autopilot') !== undefined || [own.defaultMode, ...valuesOf(args, '--mode')].includes('autopilot');
   return {
-    args: ['--plugin-dir', writePlugin(host), ...args],
+    args: ['--plugin-dir', writePlugin(host), ...toolFlags(host), ...args],
     env: host.trusted ? {} : restrict(host, home, headless),
     headless,
     scratch: [sessions],
@@ -133,6 +134,16 @@ function refuseArguments(host: Host, home: string): void {
   const files = [...ofFolder.map((file) => path.join(host.project, file)), ...ownFiles(home)];
   const file = files.find((each) => readOwnSettings(each).disableAllHooks === true);
   if (file) refuseUngated(`disableAllHooks in ${tildify(file)}`, DROPS_HOOKS, 'Remove that setting.');
+}
+
+function toolFlags({ toolServer }: Host): string[] {
+  if (!toolServer) return [];
+  const { name, command, args, env, tools } = toolServer;
+  const mcpServers = { [name]: { type: 'local', command, args, env, tools: ['*'] } };
+  return [
+    ...tools.map((tool) => `--allow-tool=${name}(${tool})`),
+    `--additional-mcp-config=${JSON.stringify({ mcpServers })}`,
+  ];
 }
 
 function ownFiles(home: string): string[] {

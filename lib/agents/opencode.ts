@@ -8,7 +8,7 @@ import { isWithin } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import { type Fields, parseData } from '../settings/parse.ts';
 import { children, type Find, itself, plugins } from '../trust/finders.ts';
-import type { Adapter, Host, Launch } from './adapter.ts';
+import type { Adapter, Host, Launch, ToolServer } from './adapter.ts';
 import { opencodeHooks, permissionName } from './opencode-hooks.ts';
 import {
   asksForHelp,
@@ -21,6 +21,7 @@ import {
 } from './shared/args.ts';
 import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from './shared/findings.ts';
 import { type FolderRule, matchesWildcard, strictestOf } from './shared/folder-rules.ts';
+import { withOwnTools } from './shared/own-tools.ts';
 import { listOf, objectOf } from './shared/payload.ts';
 import { startAllowance } from './shared/start.ts';
 
@@ -87,7 +88,7 @@ export const opencode: Adapter = {
   scan: (folder) => [ALWAYS_LOADED, SETTINGS].flatMap((files) => scanFiles('opencode', folder, files)),
   isErrand: (args) => asksForHelp(args) || ERRANDS.test(args[0] ?? '') || /^agent list$/.test(args.join(' ')),
   onePrompt: (args, prompt) => ['run', ...args, '--', prompt],
-  launch,
+  launch: (host) => launch(withOwnTools(host, (server, tool) => `${server}_${tool}`)),
 };
 
 function forEvery(files: string[], finders: Find[]): Record<string, Find[]> {
@@ -162,7 +163,7 @@ function withoutGitShim({ env, runFolder, trusted }: Host): { PATH?: string; git
 }
 
 /** The person's own `OPENCODE_CONFIG_CONTENT`, with the plugin and its lock added. */
-function injectedConfig({ env, relayFile }: Host, gitShim: string | undefined): Fields {
+function injectedConfig({ env, relayFile, toolServer }: Host, gitShim: string | undefined): Fields {
   const ownConfig = env.OPENCODE_CONFIG_CONTENT ?? '';
   let own: Fields;
   try {
@@ -176,9 +177,14 @@ function injectedConfig({ env, relayFile }: Host, gitShim: string | undefined): 
   ];
   return {
     ...own,
+    ...(toolServer && { mcp: { ...objectOf(own.mcp), [toolServer.name]: localServer(toolServer) } }),
     plugin: [...listOf(own.plugin), plugin],
     permission: { ...tableOf(own.permission), [LOCK]: 'deny' },
   };
+}
+
+function localServer({ command, args, env }: ToolServer): Fields {
+  return { type: 'local', command: [command, ...args], environment: env };
 }
 
 /** `permission` maps a tool to patterns, and the last pattern that matches decides. */

@@ -28,6 +28,7 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   explain: 'Show what the gate would do with a command, and why',
   untaint: "Clear a session's taint",
   insert: "Place text at a running agent's prompt, without submitting it",
+  mcp: "Serve tori's tools to an agent, over MCP on stdio",
   audit: 'Show, follow or verify the decision log',
   remote: 'Answer the inbox from a phone',
   doctor: 'Check what tori can gate and see on this machine',

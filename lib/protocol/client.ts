@@ -28,8 +28,7 @@ export async function request<Name extends string>(
   if (Buffer.byteLength(line) > LIMITS.requestBytes) throw tooLarge();
   let failure: unknown;
   const socket = connect({ path: run.socket, signal }).on('error', (error) => (failure = error));
-  // A refusal can come before the request is read, and a write that fails would throw it away.
-  socket.once('connect', () => setImmediate(() => socket.write(`${line}\n`)));
+  socket.write(`${line}\n`);
   const answer = await readLine(socket, LONGEST_ANSWER, timeoutMs)
     .catch(() =>
       Promise.reject(new ToriError('The session does not answer. If it is suspended, bring it back with fg.')),

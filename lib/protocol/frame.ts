@@ -12,6 +12,9 @@ export type Response = { result: unknown } | { error: { code: RefusalCode | 'fai
 export const tooLarge = (): Refusal =>
   new Refusal('too-large', `That is more than the ${LIMITS.requestBytes / 2 ** 20} MB that a session takes at once.`);
 
+export const tooSlow = (): Refusal =>
+  new Refusal('too-slow', `No whole line came within ${LIMITS.requestMs / 1000} seconds.`);
+
 /** The first line. Undefined if the stream ends before it does. What follows it is left unread. */
 export function readLine(stream: Readable, mostBytes: number, withinMs: number): Promise<Buffer | undefined> {
   const chunks: Buffer[] = [];
@@ -30,8 +33,7 @@ export function readLine(stream: Readable, mostBytes: number, withinMs: number):
       if (size > mostBytes) finish(tooLarge());
       else if (end >= 0) finish(Buffer.concat(chunks, size));
     };
-    const late = (): void => finish(new Refusal('too-slow', `No whole line came within ${withinMs / 1000} seconds.`));
-    const timer = setTimeout(late, withinMs).unref();
+    const timer = setTimeout(() => finish(tooSlow()), withinMs).unref();
     if (stream.destroyed) return finish();
     for (const event of ['end', 'close']) stream.once(event, () => finish());
     stream.on('data', take).resume();

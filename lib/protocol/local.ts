@@ -1,6 +1,6 @@
 // The rights of this very process, for tori's own commands.
 import { isPerson } from '../session/person.ts';
-import { enclosingRun, type RunInfo } from '../session/runs.ts';
+import { enclosingRun, knownRuns, type RunInfo } from '../session/runs.ts';
 import { isAway } from '../workers/away.ts';
 import { attribute } from './attribute.ts';
 import type { Caller } from './caller.ts';
@@ -22,5 +22,11 @@ export function localCaller(): Caller {
 
 /** A session inside another counts as a worker whatever terminal it has, or a worker could give itself one. */
 export function sessionCaller(run: RunInfo | undefined): Caller {
-  return { role: run?.attended && !isAway() && isPerson(run.pid) ? 'agent' : 'worker', run };
+  const isAttended = run?.attended && !isAway() && isPerson(run.pid) && !sharesProcess(run);
+  return { role: isAttended ? 'agent' : 'worker', run };
+}
+
+/** An editor's sessions have one agent process between them, so a tainted one could speak as a clean one. */
+function sharesProcess({ pid, folder }: RunInfo): boolean {
+  return knownRuns().some((other) => other.pid === pid && other.folder !== folder);
 }

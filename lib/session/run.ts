@@ -103,6 +103,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   let branded = false;
 
   const { cwd = process.cwd() } = options;
+  const folder = openFolder(project.root, cwd);
   const host: Host = {
     program,
     args,
@@ -111,7 +112,10 @@ export async function openRun(options: RunOptions): Promise<Run> {
     project: project.root,
     trusted,
     attended,
-    folder: openFolder(project.root, cwd),
+    folder,
+    toolServer: session.parts.attended
+      ? undefined
+      : (await import('../mcp/register.ts')).toolServer(runFolder, folder, trusted),
     runFolder,
     relayFile,
     relay: (hook) => relayCommand(relayFile, hook),
