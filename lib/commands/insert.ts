@@ -4,7 +4,7 @@ import { examples } from '../cli/examples.ts';
 import { ToriError } from '../errors.ts';
 import { insertText } from '../session/insert.ts';
 import { findSession } from '../session/journal-list.ts';
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { findProject } from '../trust/project.ts';
 
 export function define(command: Command): void {
@@ -12,7 +12,7 @@ export function define(command: Command): void {
     .option('-s, --session <id>', 'which session, when several are running')
     .argument('[text...]', 'the text (default, or -: stdin)')
     .action(async (words: string[], { session }: { session?: string }) => {
-      requirePerson("Placing text at an agent's prompt");
+      requireRight('session.insert');
       if (words.length === 0 && process.stdin.isTTY)
         throw new ToriError('Give the text as an argument, or pipe it in.', 2);
       const text = words.length === 0 || words.join() === '-' ? await readAll(process.stdin) : words.join(' ');

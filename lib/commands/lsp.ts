@@ -7,7 +7,7 @@ import { serve } from '../lsp/gate.ts';
 import { formatList, listServers } from '../lsp/list.ts';
 import { findServer, type Server, SERVERS } from '../lsp/servers.ts';
 import { tildify } from '../paths.ts';
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { nearName } from '../settings/suggest.ts';
 
 export function define(command: Command): void {
@@ -45,7 +45,7 @@ export function define(command: Command): void {
     .option('--url <url>', 'install this release instead: a program, a .gz or a .tar.gz')
     .option('--sha256 <hex>', 'what the release must hash to')
     .action(async (name: string, { url, sha256 }: { url?: string; sha256?: string }) => {
-      requirePerson('Installing a language server');
+      requireRight('lsp.install');
       const server = requireServer(name);
       const { install } = await import('../lsp/install.ts');
       const file = await install(server, sourceOf(server, url, sha256));

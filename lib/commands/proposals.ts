@@ -4,7 +4,8 @@ import { print, printJson, warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { describeProposal } from '../project/describe.ts';
 import { offerProposal, requireTrust, trustAdvice } from '../project/offers.ts';
-import { forgetProposals, PROPOSAL_FILE, readProposal, requireAccepter } from '../project/proposals.ts';
+import { forgetProposals, requireAccepter } from '../project/accept.ts';
+import { PROPOSAL_FILE, readProposal } from '../project/proposals.ts';
 import { findProject, type Project } from '../trust/project.ts';
 
 export function define(command: Command): void {

@@ -4,7 +4,7 @@ import { examples } from '../cli/examples.ts';
 import { print } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { realPath, tildify } from '../paths.ts';
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { namedProject } from '../trust/named-project.ts';
 import { nameOf } from '../trust/report.ts';
@@ -16,7 +16,7 @@ export function define(command: Command): void {
     .option('--all', 'revoke every project')
     .action(async (folder: string | undefined, { all }: { all?: boolean }) => {
       if (all && folder !== undefined) throw new ToriError('Give a path or --all, not both.', 2);
-      requirePerson('Changing what is trusted');
+      requireRight('trust.change');
       if (all) return report(await revokeAll(), 'No project was trusted.');
       // A listed project can be revoked after its folder is gone.
       const main = realPath(resolve(folder ?? '.'));

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { print } from '../cli/output.ts';
 import { findSession } from '../session/journal-list.ts';
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { untaint } from '../session/untaint.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { findProject } from '../trust/project.ts';
@@ -11,7 +11,7 @@ export function define(command: Command): void {
   examples(command, 'tori untaint', 'tori untaint 3f9c')
     .argument('[session]', "a session's id, or its start (default: this project's latest)")
     .action(async (id: string | undefined) => {
-      requirePerson('Clearing taint');
+      requireRight('session.untaint');
       const session = findSession(id, findProject(process.cwd()));
       const source = await untaint(session);
       print(

@@ -8,7 +8,8 @@ import { isPerson } from '../session/person.ts';
 import type { Project } from '../trust/project.ts';
 import { isTrusted, trustDamage } from '../trust/store.ts';
 import { describeProposal } from './describe.ts';
-import { acceptProposal, type Proposal } from './proposals.ts';
+import { acceptProposal } from './accept.ts';
+import type { Proposal } from './proposals.ts';
 
 export function canAskPerson(): boolean {
   return isPerson() && hasTerminal();

@@ -1,11 +1,8 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import * as v from 'valibot';
-import { hasTerminal } from '../cli/confirm.ts';
-import { ToriError } from '../errors.ts';
 import { configPath } from '../paths.ts';
-import { requirePerson } from '../session/person.ts';
-import { readStore, type Store, updateStore } from '../settings/json-store.ts';
+import { readStore, type Store } from '../settings/json-store.ts';
 import { PROPOSAL } from '../settings/keys.ts';
 import { keyName, Notes } from '../settings/notes.ts';
 import { derived } from '../settings/read-file.ts';
@@ -34,7 +31,7 @@ const SCHEMA = v.object({
   projects: v.record(v.string(), v.record(v.string(), v.object({ sha256: v.string(), since: v.string() }))),
 });
 
-const STORE: Store<v.InferOutput<typeof SCHEMA>> = {
+export const STORE: Store<v.InferOutput<typeof SCHEMA>> = {
   file: () => configPath('proposals.json'),
   version: 1,
   schema: SCHEMA,
@@ -66,25 +63,4 @@ export function readProposal(project: Project): Proposal {
   const accepted = Object.values(data.projects[project.id] ?? {});
   if (accepted.some(({ sha256 }) => sha256 === proposal.sha256)) return { ...proposal, standing: 'accepted' };
   return accepted.length > 0 ? { ...proposal, standing: 'changed' } : proposal;
-}
-
-/** Records the person's yes to the proposal that they were shown, whatever the file holds by now. */
-export async function acceptProposal(project: Project, shown: Proposal): Promise<void> {
-  requireAccepter();
-  const { sha256 } = shown;
-  if (!sha256) throw new ToriError(`There is nothing in ${PROPOSAL_FILE} to accept.`);
-  await updateStore(STORE, ({ projects }) => {
-    projects[project.id] = { ...projects[project.id], [project.root]: { sha256, since: new Date().toISOString() } };
-  });
-}
-
-export function requireAccepter(): void {
-  requirePerson('Accepting a proposal');
-  if (!hasTerminal()) throw new ToriError('A proposal is accepted only at a terminal. Run this command in one.', 2);
-}
-
-/** Takes back every acceptance in the project, and says whether there was one. */
-export async function forgetProposals(project: Project): Promise<boolean> {
-  requirePerson('Taking back an acceptance');
-  return updateStore(STORE, ({ projects }) => project.id in projects && Reflect.deleteProperty(projects, project.id));
 }

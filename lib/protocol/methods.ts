@@ -201,7 +201,7 @@ const TABLE = {
   },
   'proposal.accept': {
     summary: 'Accepts what a project proposes, or takes that back',
-    action: 'Accepting or withdrawing a proposal',
+    action: 'Accepting a proposal',
     roles: PERSON,
   },
   'settings.change': { summary: 'Changes a setting or a check list', action: 'Changing settings', roles: PERSON },

@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { statePath } from '../paths.ts';
 import type { SessionInfo } from '../session/journal-list.ts';
-import { requirePerson } from '../session/person.ts';
+import { isPerson } from '../session/person.ts';
 import { readStore, type Store, updateStore } from '../settings/json-store.ts';
 
 const SCHEMA = v.object({ list: v.number(), sessions: v.record(v.string(), v.number()) });
@@ -29,10 +29,7 @@ export function noteLook(id?: string): void {
   const change = (looks: Looks): unknown =>
     Object.assign(looks, id ? { sessions: { ...looks.sessions, [id]: now } } : { list: now, sessions: {} });
   pending = pending
-    .then(() => {
-      requirePerson('Looking');
-      return updateStore(STORE, change);
-    })
+    .then(() => isPerson() && updateStore(STORE, change))
     // A look that cannot be stored only leaves sessions marked as new.
     .catch(() => undefined);
 }

@@ -5,7 +5,7 @@ import { DEFAULT_CHECKS } from '../marks/default-checks.ts';
 import { isWithin } from '../paths.ts';
 import { checkListFor, ownCheckList } from '../project/check-list.ts';
 import { type Proposal, readProposal } from '../project/proposals.ts';
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { isFields, parseData } from '../settings/parse.ts';
 import { readContent } from '../settings/read-file.ts';
 import { settingsPath } from '../settings/read-shape.ts';
@@ -49,7 +49,7 @@ export function projectDetails({ id, path, here }: ProjectRow, cwd: string): Pro
 }
 
 export function requireCheckEditor(): void {
-  requirePerson('Changing a check list');
+  requireRight('settings.change');
 }
 
 /** One command a line. */

@@ -1,4 +1,4 @@
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { loadSettings, updateSettings } from '../settings/settings.ts';
 
 const MARKS = {
@@ -23,6 +23,6 @@ export function markSwitches(): Switch[] {
 }
 
 export async function flip({ key, on }: Switch): Promise<void> {
-  requirePerson('Changing settings');
+  requireRight('settings.change');
   await updateSettings([key, 'enabled'], !on);
 }

@@ -1,19 +1,9 @@
 // Whether a process belongs to a person, or runs inside a session. What either may do is in lib/protocol/methods.ts.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { ToriError } from '../errors.ts';
 import { lineage } from './ancestry.ts';
 import { isBranded } from './brand.ts';
 import { isRun } from './runs.ts';
-
-/** Refuses what only a person may do, when this process runs inside a session. `action` reads as "Trusting a folder". */
-export function requirePerson(action: string): void {
-  if (!isPerson()) {
-    throw new ToriError(
-      `${action} is for a person, and this command runs inside an agent's session. Run it in another terminal.`,
-    );
-  }
-}
 
 /** A variable can be unset and a process can leave its parent, so any one sign is enough. A process that has gone is no person. */
 export function isPerson(pid: number = process.pid): boolean {

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { ToriError } from '../errors.ts';
 import { isWithin, realPath, tildify } from '../paths.ts';
-import { requirePerson } from '../session/person.ts';
+import { requireRight } from '../protocol/local.ts';
 import { Camera } from './camera.ts';
 import { matches, valuesIn } from './chains.ts';
 import { isRepository, keyOf, type Item } from './changes.ts';
@@ -80,7 +80,7 @@ export function planUndo(request: UndoRequest): UndoPlan {
 
 /** An agent may undo only in the project in which it runs the command. */
 export function requireUndoer({ root }: UndoPlan): void {
-  if (!isWithin(realPath(process.cwd()), root)) requirePerson('Undoing changes in another project');
+  if (!isWithin(realPath(process.cwd()), root)) requireRight('undo.elsewhere');
 }
 
 /** Takes a snapshot, then makes the plan's changes. Anything that has changed since the plan was made is left alone. */

@@ -2,6 +2,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { setAway } from '../../lib/workers/away.ts';
 import { PATIENT, project } from '../protocol/support.ts';
 import { sandbox, TORI } from '../support/sandbox.ts';
 
@@ -78,7 +79,7 @@ test("an attended agent's list shrinks when the person leaves, and it is told", 
   expect(await mcp.tools()).toEqual([...WORKERS, 'spawn_worker', 'steer_worker', 'stop_worker', 'list_workers']);
   const changed = vi.fn();
   mcp.client.setNotificationHandler('notifications/tools/list_changed', changed);
-  await box.tori(['away'], { reject: true });
+  setAway(true);
   await vi.waitFor(() => expect(changed).toHaveBeenCalled(), PATIENT);
   expect(await mcp.tools()).toEqual(WORKERS);
 });

@@ -5,6 +5,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { identify } from '../../lib/protocol/identify.ts';
 import { LIMITS } from '../../lib/protocol/limits.ts';
 import { METHODS } from '../../lib/protocol/methods.ts';
+import { setAway } from '../../lib/workers/away.ts';
 import { TORI } from '../support/sandbox.ts';
 import { line, PATIENT, project, send, SEND } from './support.ts';
 
@@ -23,7 +24,7 @@ describe('roles', () => {
     expect(await worker.call('worker.spawn', { prompt: 'Go' })).toMatchObject(FORBIDDEN);
     expect(await worker.call('worker.steer', { id: 'abcd', text: 'Go' })).toMatchObject(FORBIDDEN);
     expect(await worker.inside(TORI, 'spawn', '--background', 'claude')).toContain('nobody is watching');
-    await box.tori(['away'], { reject: true });
+    setAway(true);
     expect(await roleOf(agent)).toBe('worker');
 
     expect(await box.calls()).toEqual(

@@ -75,11 +75,11 @@ test('inside a session, everything that is for a person is refused', async () =>
   const before = files();
   const screen = await projects(box, { cwd: `${box.home}/other`, env: { TORI_SESSION: 'x' } });
   const refusals = {
-    t: 'Trusting a folder',
+    t: 'Changing what is trusted',
     jr: 'Changing what is trusted',
-    e: 'Changing a check list',
+    e: 'Changing settings',
     R: 'Changing what is trusted',
-    D: 'Changing a check list',
+    D: 'Changing settings',
     a: 'Accepting a proposal',
     'm ': 'Changing settings',
   };

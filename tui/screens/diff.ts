@@ -5,7 +5,7 @@ import { matcher } from '../../lib/review/filters.ts';
 import type { TurnView } from '../../lib/review/view.ts';
 import { blindBadge } from '../../lib/review/words.ts';
 import { insertText } from '../../lib/session/insert.ts';
-import { requirePerson } from '../../lib/session/person.ts';
+import { requireRight } from '../../lib/protocol/local.ts';
 import type { Actions } from '../keys.ts';
 import { fit, fold, type Line, lineWidth, type Look, paragraph, type Size } from '../line.ts';
 import { List } from '../list.ts';
@@ -104,7 +104,7 @@ export class DiffTab implements Tab {
   private comment(row: DiffRow): void {
     const { app, session } = this.screen;
     const { id, agent } = session.review.session;
-    requirePerson("Placing text at an agent's prompt");
+    requireRight('session.insert');
     if (!session.running) throw new ToriError('This session is not running, so there is no prompt to comment into.');
     const finish = async (text: string): Promise<void> => {
       if (!text.trim()) throw new ToriError('Write a comment, or press Esc.');

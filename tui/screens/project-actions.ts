@@ -3,11 +3,11 @@ import { count } from '../../lib/cli/output.ts';
 import { ToriError } from '../../lib/errors.ts';
 import { tildify } from '../../lib/paths.ts';
 import { describeProposal } from '../../lib/project/describe.ts';
-import { acceptProposal, forgetProposals, requireAccepter } from '../../lib/project/proposals.ts';
+import { acceptProposal, forgetProposals, requireAccepter } from '../../lib/project/accept.ts';
 import * as projects from '../../lib/review/projects.ts';
 import type { ProjectDetails, ProjectRow } from '../../lib/review/projects.ts';
 import { some } from '../../lib/review/words.ts';
-import { requirePerson } from '../../lib/session/person.ts';
+import { requireRight } from '../../lib/protocol/local.ts';
 import type { Project } from '../../lib/trust/project.ts';
 import { formatFindings } from '../../lib/trust/report.ts';
 import { revokeAll, revokeProject, trustDamage, trustProject } from '../../lib/trust/store.ts';
@@ -15,8 +15,6 @@ import type { App } from '../app.ts';
 import type { Actions } from '../keys.ts';
 import { type Line, readPainted } from '../line.ts';
 import { ask, edit, folded } from '../sheets.ts';
-
-const CHANGING = 'Changing what is trusted';
 
 export function projectActions(app: App, row: ProjectRow, details: ProjectDetails, rows: ProjectRow[]): Actions {
   const { project, gone, proposal, checks, checksFrom } = details;
@@ -38,11 +36,11 @@ export function projectActions(app: App, row: ProjectRow, details: ProjectDetail
       });
     }),
     revoke: when(granted.includes(row), async () => {
-      requirePerson(CHANGING);
+      requireRight('trust.change');
       revoked(await revokeProject(project));
     }),
     revokeAll: when(granted.length > 0, () => {
-      requirePerson(CHANGING);
+      requireRight('trust.change');
       const lines = granted.map(({ path }): Line => [[tildify(path)]]);
       ask(app, `Revoke ${count(granted.length, 'project')}?`, folded(lines), async () => revoked(await revokeAll()));
     }),
@@ -80,7 +78,7 @@ export function projectActions(app: App, row: ProjectRow, details: ProjectDetail
 }
 
 async function scan(app: App, project: Project): Promise<Line[]> {
-  requirePerson('Trusting a folder');
+  requireRight('trust.change');
   const damage = trustDamage();
   if (damage) throw new ToriError(damage);
   const findings = await app.work('Looking for what it would run', async () =>
