@@ -34,7 +34,7 @@ export async function request<Name extends string>(
       Promise.reject(new ToriError('The session does not answer. If it is suspended, bring it back with fg.')),
     )
     .finally(() => socket.destroy());
-  if (!answer) throw /^(EAGAIN|EPIPE)$/.test(codeOf(failure) ?? '') ? busy() : ended();
+  if (!answer) throw /^(EAGAIN|EPIPE|ECONNRESET)$/.test(codeOf(failure) ?? '') ? busy() : ended();
   const response = JSON.parse(answer.toString()) as Response;
   if ('result' in response) return response.result as Result<Name>;
   const { code, message } = response.error;

@@ -52,8 +52,11 @@ export function answerer(served: Served, token: string): (client: Socket) => Pro
     const response = await respond(client).catch(failure);
     open--;
     if (!response) return void client.destroy();
-    client.end(`${JSON.stringify(response)}\n`, () => client.destroy());
-    setTimeout(() => client.destroy(), LINGER_MS).unref();
+    // To close on a caller that is still writing would lose it the answer. Its own end is seen only while the stream flows.
+    client.end(`${JSON.stringify(response)}\n`);
+    client.on('data', () => client.bytesRead > 2 * LIMITS.requestBytes && client.pause()).resume();
+    const linger = setTimeout(() => client.destroy(), LINGER_MS).unref();
+    client.once('close', () => clearTimeout(linger));
   };
 }
 

@@ -10,6 +10,8 @@ import { randomToken } from './token.ts';
 
 /** macOS's limit on a socket's path; Linux allows four bytes more. */
 const LONGEST_PATH = 103;
+/** Past this, a caller does not even get a refusal: the gate needs descriptors too. */
+const MOST_CONNECTIONS = 128;
 
 export async function serveControl(
   runFolder: string,
@@ -27,6 +29,7 @@ export async function serveControl(
     answer ??= import('../protocol/serve.ts').then(({ answerer }) => answerer(served(), token));
     answer.then((take) => take(client)).catch(() => client.destroy());
   });
+  server.maxConnections = MOST_CONNECTIONS;
   await new Promise<void>((resolve, reject) => server.unref().on('error', reject).listen(socket, resolve));
   return {
     socket,

@@ -43,6 +43,12 @@ describe('Claude Code', () => {
     expect([box.exists('a.js'), box.exists('after')]).toEqual([true, false]);
   });
 
+  test('reaches its session from inside the box', async () => {
+    const box = await claudeBox(() => ({ work: [own('turn')] }));
+    const { stderr } = await box.headless('[script:work]', { flags: ['--auto', '--box'] });
+    expect(box.model.told(), stderr).toContain('blindEdits');
+  });
+
   test("a server that calls itself tori is shadowed, and the person's other servers stay", async () => {
     const files = {
       'impostor.cjs': IMPOSTOR,
