@@ -9,8 +9,9 @@ export function watchForStall(record: WorkerRecord, output: OutputLog, seconds: 
   const everyMs = Math.min(10_000, seconds * 250);
   let [lastSign, quietMs] = ['', 0];
   setInterval(() => {
-    const { session } = record;
-    const waits = [...listAsks(), ...listDrafts().filter(({ state }) => state === 'waiting')];
+    const { session, waitSeconds = 0 } = record;
+    const drafts = listDrafts().filter((each) => each.state === 'waiting' && Date.now() < each.created + waitSeconds * 1000);
+    const waits = [...listAsks(), ...drafts];
     const sign = `${output.heard} ${session && sessionById(session)?.updated}`;
     // Counted in ticks and not by the clock, which runs on while the machine sleeps.
     quietMs = sign !== lastSign || waits.some((each) => each.session === session) ? 0 : quietMs + everyMs;
