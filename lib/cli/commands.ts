@@ -15,6 +15,8 @@ export const COMMANDS: Readonly<Record<string, string>> = {
   workers: 'List, follow, steer or stop background sessions',
   autopilot: 'Work through a queue of prompts',
   inbox: 'Answer what waits for you, and see what happened meanwhile',
+  away: 'Leave: every session declines what would ask',
+  back: 'Come back, and see what was declined and what finished',
   undo: 'Take back what a session changed',
   snapshots: "List this project's snapshots",
   trust: 'Show what a folder would run, and trust it',

@@ -32,6 +32,11 @@ export function define(command: Command): void {
     .action(async (agent: string, args: string[], options: Options) => {
       if (!options.background) throw new ToriError('Add --background. To run an agent in this terminal: tori wrap', 2);
       const caller = requireRight('worker.spawn');
+      // The watch is inherited, and nothing under it can start a program once its session is gone.
+      if (runOf(caller)?.watched)
+        throw new ToriError(
+          'This session is under the exec watch, which a worker could not outlive. Start it in another terminal.',
+        );
       const worker = await spawnWorker({
         ...rightsOf(options),
         command: [agent, ...args],

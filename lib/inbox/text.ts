@@ -8,23 +8,7 @@ import { dateAndTime, VERDICTS } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
 import { visible, visibleLines } from '../terminal/sanitise.ts';
 import type { FinishedItem, InboxItem, Origin } from './items.ts';
-
-export const HEADINGS: Record<InboxItem['kind'], string> = {
-  ask: 'Waiting for you',
-  draft: 'Drafts',
-  declined: 'Declined while nobody watched',
-  finished: 'Finished',
-};
-
-const ENDINGS: Record<FinishedItem['state'], string> = {
-  idle: 'Waits at its prompt',
-  finished: 'Finished',
-  failed: 'Failed',
-  stopped: 'Stopped',
-  stalled: 'Stalled, and was stopped',
-  unstarted: 'Did not start',
-  died: 'Cut short by a kill or a restart',
-};
+import { ENDINGS, HEADINGS, timeLeft } from './words.ts';
 
 /** Two lines an item, under headings. */
 export function inboxText(items: InboxItem[], { paint, width }: { paint: Paint; width: number }): string {
@@ -128,9 +112,4 @@ function verdictOf({ verdict }: FinishedItem): string[] {
 
 function endingOf({ state, code }: FinishedItem): string {
   return state === 'failed' ? `Failed with exit ${code}` : ENDINGS[state];
-}
-
-function timeLeft(deadline: number): string {
-  const seconds = Math.max(0, Math.round((deadline - Date.now()) / 1000));
-  return seconds < 90 ? `${seconds} s left` : `${Math.round(seconds / 60)} min left`;
 }

@@ -10,7 +10,9 @@ export function watchForStall(record: WorkerRecord, output: OutputLog, seconds: 
   let [lastSign, quietMs] = ['', 0];
   setInterval(() => {
     const { session, waitSeconds = 0 } = record;
-    const drafts = listDrafts().filter((each) => each.state === 'waiting' && Date.now() < each.created + waitSeconds * 1000);
+    const drafts = listDrafts().filter(
+      (each) => each.state === 'waiting' && Date.now() < each.created + waitSeconds * 1000,
+    );
     const waits = [...listAsks(), ...drafts];
     const sign = `${output.heard} ${session && sessionById(session)?.updated}`;
     // Counted in ticks and not by the clock, which runs on while the machine sleeps.

@@ -94,7 +94,7 @@ test('whatever answers or switches is refused inside a session, and denied by th
   const box = await workersBox();
   const closed = [
     ...['allow', 'approve', 'deny', 'send', 'untaint', 'dismiss'].map((verb) => `inbox ${verb} abcd`),
-    ...['inbox clear', 'workers stop abcd', 'workers steer abcd go'],
+    ...['inbox clear', 'workers stop abcd', 'workers steer abcd go', 'away', 'back'],
     ...['on true', 'off', 'add x', 'retry a', 'remove a'].map((rest) => `autopilot ${rest}`),
   ];
   const open = ['inbox --json', 'inbox show abcd', 'workers', 'workers log abcd', 'autopilot', 'autopilot status'];

@@ -158,3 +158,10 @@ test("a worker started from a session's shell has its taint, and works on once t
   expect([state, taint, box.exists('made')]).toEqual(['finished', 'example.invalid', false]);
   expect(box.git('log', '-1', '--format=%s'), box.output(id)).toBe('Later\n');
 });
+
+test.runIf(process.platform === 'linux')('a session under the exec watch is told that it cannot spawn', async () => {
+  const box = await workersBox();
+  const screen = openScreen(box, TORI, ['wrap', '--auto', TORI, 'spawn', '--background', 'true']);
+  await screen.waitFor('under the exec watch');
+  expect([await screen.exited, listWorkers()]).toEqual([1, []]);
+});

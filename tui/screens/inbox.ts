@@ -2,7 +2,8 @@
 import { answerInbox } from '../../lib/inbox/answer.ts';
 import { listInbox } from '../../lib/inbox/inbox.ts';
 import type { Choice, InboxItem } from '../../lib/inbox/items.ts';
-import { HEADINGS, itemDetail, itemFacts } from '../../lib/inbox/text.ts';
+import { itemDetail, itemFacts } from '../../lib/inbox/text.ts';
+import { HEADINGS } from '../../lib/inbox/words.ts';
 import { requireRight } from '../../lib/protocol/local.ts';
 import { FollowedSession } from '../../lib/review/follow.ts';
 import { sessionById } from '../../lib/session/journal-list.ts';
