@@ -1,7 +1,7 @@
 // Tells the programs that an agent's commands start from those of its own helpers: hooks, MCP servers, login scripts.
+import type { Noted } from '../observe/exec/request.ts';
 import { isBareShell } from '../observe/hookless/command-line.ts';
 import { kill, processOf } from '../observe/hookless/processes.ts';
-import type { Start } from '../observe/hookless/start.ts';
 import type { Family } from '../session/children.ts';
 import type { Call } from '../session/events.ts';
 
@@ -12,7 +12,7 @@ interface Command extends Family {
 }
 
 export class Origins {
-  private agent: number | undefined;
+  agent: number | undefined;
   private readonly running = new Map<string, Command>();
   private latest: Command | undefined;
   /** The shells that run commands. One that reads them from its stdin has no command of its own. */
@@ -30,8 +30,7 @@ export class Origins {
   }
 
   /** The call that a program belongs to. Undefined for the agent and its helpers. */
-  familyOf(start: Start): Family | undefined {
-    this.agent ??= start.pid;
+  familyOf(start: Noted): Family | undefined {
     const inherited = this.inherited(start.pid);
     if (inherited || start.pid === this.agent) return inherited;
     const line = wordsOf(start.argv.join(' '));

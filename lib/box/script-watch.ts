@@ -22,6 +22,9 @@ const HARMLESS =
   ld ln ls make mkdir mktemp mv printf pwd readlink realpath rg rm rmdir sed seq sleep sort stat tail tee test touch tr
   true uname uniq wc which xargs`.split(/\s+/);
 
+/** A shell given a line, or a program that starts itself again. What either goes on to start is judged. */
+const CARRIES_COMMAND = /^((\/usr)?\/bin\/(ba|da|z)?sh\0[^\0]*\0-[a-z]*c[a-z]*|\/proc\/self\/exe)\0/;
+
 export interface ScriptWatch {
   enclose(launch: Launch): Launch;
   /** For a launch that failed. */
@@ -60,7 +63,12 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
     return !!repository && staysInScratch(invocation, repository, parts.project);
   };
 
-  const watch = openExecWatch(host.runFolder, judge, host.stop, passing());
+  const watch = openExecWatch(host.runFolder, judge, host.stop, {
+    harmless: harmless(),
+    noted: CARRIES_COMMAND,
+    onAgent: (pid) => void (origins.agent = pid),
+    onNoted: (noted) => void origins.familyOf(noted),
+  });
   return {
     abandon: watch.close,
     enclose: (launch) => ({
@@ -73,8 +81,8 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
   };
 }
 
-/** Matches a file and its arguments, joined by NULs: a harmless program of the system's, or the shell of tori's hook. */
-function passing(): RegExp {
+/** A harmless program of the system's, or the shell of tori's hook. */
+function harmless(): RegExp {
   const denied = deniedPrograms(loadSettings().denyList);
   const names = HARMLESS.filter((name) => !denied.includes(name))
     .join('|')

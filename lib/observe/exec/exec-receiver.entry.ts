@@ -4,17 +4,19 @@ import { parentPort, workerData } from 'node:worker_threads';
 import type * as Koffi from 'koffi';
 import { messageOf } from '../../errors.ts';
 import { cFunction } from '../../libc.ts';
-import { IOCTL, ioctl, type Notification, poll, POLLIN, proceed } from './kernel.ts';
-import { type Held, readRequest } from './request.ts';
+import { IOCTL, ioctl, type Notification, poll, POLLIN, proceed, SYS, syscall } from './kernel.ts';
+import { type Begun, type Held, type Patterns, readRequest } from './request.ts';
 
 const MSG_CMSG_CLOEXEC = 0x40000000;
-const { socket, stop, passes } = workerData as { socket: number; stop: number; passes?: RegExp };
-/** The first exec is the agent's own, which the main thread must know of. */
-let begun = false;
+const SYNC_WAKE_UP = 1;
+const { socket, stop, patterns } = workerData as { socket: number; stop: number; patterns?: Patterns };
 
 if (waitFor(socket)) {
-  const listener = receiveListener();
-  parentPort?.postMessage(listener);
+  const begun = receiveListener();
+  const { listener } = begun;
+  parentPort?.postMessage(begun);
+  // From Linux 6.6 the two sides then hand one core back and forth, and neither waits to be scheduled.
+  syscall(SYS.ioctl, listener, IOCTL.setFlags, SYNC_WAKE_UP);
   const request = Buffer.alloc(80);
   while (waitFor(listener)) {
     if (ioctl(listener, IOCTL.receive, request.fill(0)) < 0) continue;
@@ -33,11 +35,10 @@ function receive(listener: number, notification: Notification): void {
   const { id, pid } = notification;
   const send = (held: Held): void => parentPort?.postMessage(held);
   try {
-    const start = readRequest(notification);
-    const passed = begun && typeof start === 'object' && passes?.test([start.file, ...start.argv].join('\0'));
-    if (!start || passed) return proceed(listener, id);
-    begun = true;
-    send({ id, pid, start });
+    const start = readRequest(notification, patterns);
+    if (start && 'cwd' in start) return send({ id, pid, start });
+    proceed(listener, id);
+    if (start) parentPort?.postMessage(start);
   } catch (error) {
     send({ id, pid, start: messageOf(error) });
   }
@@ -51,11 +52,14 @@ function waitFor(descriptor: number): boolean {
   }
 }
 
-function receiveListener(): number {
+function receiveListener(): Begun {
   const koffi = createRequire(import.meta.url)('koffi') as typeof Koffi;
   const rights = Buffer.from(new ArrayBuffer(24));
-  const message = BigUint64Array.of(0n, 0n, 0n, 0n, BigInt(koffi.address(rights)), 24n, 0n);
+  const pid = Buffer.from(new ArrayBuffer(4));
+  const data = new BigUint64Array(new ArrayBuffer(16));
+  data.set([BigInt(koffi.address(pid)), 4n]);
+  const message = BigUint64Array.of(0n, 0n, BigInt(koffi.address(data)), 1n, BigInt(koffi.address(rights)), 24n, 0n);
   const received = cFunction('long recvmsg(int, void *, int)')(socket, message, MSG_CMSG_CLOEXEC);
   if (received < 0 || rights.readInt32LE(12) !== 1) throw new Error('the launcher sent no listener');
-  return rights.readInt32LE(16);
+  return { listener: rights.readInt32LE(16), agent: pid.readInt32LE() };
 }

@@ -1,14 +1,33 @@
 // Linux's numbers for seccomp user notification and pidfds, on the two architectures that tori supports.
 import { cFunction } from '../../libc.ts';
 
-const X64 = { audit: 0xc000003e, execve: 59, execveat: 322, seccomp: 317, sendmsg: 46, prctl: 157, ppoll: 271 };
-const ARM64 = { audit: 0xc00000b7, execve: 221, execveat: 281, seccomp: 277, sendmsg: 211, prctl: 167, ppoll: 73 };
+const X64 = {
+  audit: 0xc000003e,
+  execve: 59,
+  execveat: 322,
+  seccomp: 317,
+  sendmsg: 46,
+  prctl: 157,
+  ppoll: 271,
+  ioctl: 16,
+};
+const ARM64 = {
+  audit: 0xc00000b7,
+  execve: 221,
+  execveat: 281,
+  seccomp: 277,
+  sendmsg: 211,
+  prctl: 167,
+  ppoll: 73,
+  ioctl: 29,
+};
 
 export const SYS = { ...(process.arch === 'arm64' ? ARM64 : X64), pidfdOpen: 434, pidfdGetfd: 438 };
 export const IOCTL = {
   receive: 0xc0502100,
   send: 0xc0182101,
   addFd: 0x40182103,
+  setFlags: 0x40082104,
   isValid: 0x40082102,
   info: 0xc040ff0b,
 };
@@ -31,9 +50,17 @@ export interface Notification {
   args: bigint[];
 }
 
-/** Traps `execve` and `execveat` only: a signal can fail any trapped call, and `open` is made far too often to risk that. */
-export function execFilter(): Buffer {
+/**
+ * Traps `execve` and `execveat` only: a signal can fail any trapped call, and `open` is made far too often to risk that.
+ * An exec that shows `pass` as a fourth argument is let by.
+ */
+export function execFilter(pass?: number): Buffer {
   const [LOAD, EQUALS, RETURN] = [0x20, 0x15, 0x06];
+  const shown = [
+    [LOAD, 0, 0, 40],
+    [EQUALS, 0, 1, pass ?? 0],
+    [RETURN, 0, 0, 0x7fff0000],
+  ] as const;
   const program = [
     [LOAD, 0, 0, 4],
     [EQUALS, 0, 3, SYS.audit],
@@ -41,6 +68,7 @@ export function execFilter(): Buffer {
     [EQUALS, 2, 0, SYS.execve],
     [EQUALS, 1, 0, SYS.execveat],
     [RETURN, 0, 0, 0x7fff0000],
+    ...(pass ? shown : []),
     [RETURN, 0, 0, 0x7fc00000],
   ] as const;
   return Buffer.from(

@@ -37,9 +37,10 @@ export function execWatchObstacle(): string | undefined {
   return status === 0 ? undefined : 'another watch or sandbox is already in place';
 }
 
-export function launcherArguments(): string[] {
+export function launcherArguments(pass?: number): string[] {
   const numbers = [SYS.seccomp, SYS.sendmsg, SYS.prctl, FILTER_FLAGS].map(String);
-  return [packageFile('hooks/exec-watch.pl'), 'start', ...numbers, execFilter().toString('hex')];
+  const filter = [execFilter(pass).toString('hex'), ...(pass ? [SYS.execve, pass] : [])].join(',');
+  return [packageFile('hooks/exec-watch.pl'), 'start', ...numbers, filter];
 }
 
 /** At 1, the default on Ubuntu, only an ancestor may read a process's memory. */

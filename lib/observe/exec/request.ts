@@ -12,14 +12,40 @@ export interface Held {
   start: (Start & { setuid: boolean }) | string;
 }
 
+/** The launcher has installed the filter. */
+export interface Begun {
+  listener: number;
+  agent: number;
+}
+
+/** Each is matched against the file as it was named and its arguments, joined by NULs. */
+export interface Patterns {
+  /** These go on at once. */
+  harmless: RegExp;
+  /** So do these, and the main thread hears of them afterwards. */
+  noted: RegExp;
+}
+
+export interface Noted {
+  pid: number;
+  file: string;
+  argv: string[];
+}
+
 const PAGE = 4096n;
 const AT_FDCWD = -100;
 /** More than the kernel itself accepts for one exec. */
 const MOST_PAGES = 8192;
 const SETUID = 0o4000;
 
-/** Undefined when the exec is bound to fail, as for each miss of a search through PATH. Throws when it cannot be read. */
-export function readRequest({ pid, call, args }: Notification): Held['start'] | undefined {
+/**
+ * Undefined when the exec is harmless, or bound to fail, as for each miss of a search through PATH.
+ * Throws when it cannot be read.
+ */
+export function readRequest(
+  { pid, call, args }: Notification,
+  patterns?: Patterns,
+): Exclude<Held['start'], string> | Noted | undefined {
   const [first = 0n, second = 0n, third = 0n] = args;
   const [folder, name, list] =
     call === SYS.execve ? [AT_FDCWD, first, second] : [Number(BigInt.asIntN(32, first)), second, third];
@@ -27,6 +53,12 @@ export function readRequest({ pid, call, args }: Notification): Held['start'] | 
   try {
     const memory = new Memory(descriptor);
     const written = memory.string(name);
+    if (patterns) {
+      const [file, argv] = [written.toString(), memory.strings(list)];
+      const line = `${file}\0${argv.join('\0')}`;
+      if (patterns.harmless.test(line)) return undefined;
+      if (patterns.noted.test(line)) return { pid, file, argv };
+    }
     const base = folder === AT_FDCWD ? `/proc/${pid}/cwd` : `/proc/${pid}/fd/${folder}`;
     // The file is looked up as the process would: it may have another root, and has descriptors of its own.
     const own = written.toString('latin1').replace(/^\/(proc\/(thread-)?self|dev(?=\/fd\/))/, `/proc/${pid}`);

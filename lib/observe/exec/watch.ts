@@ -6,31 +6,39 @@ import { Worker } from 'node:worker_threads';
 import { messageOf, ToriError } from '../../errors.ts';
 import { cFunction } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
+import { randomToken } from '../../session/token.ts';
 import { kill } from '../hookless/processes.ts';
 import { type Judge, MARKER_FD, type Watch } from '../hookless/start.ts';
 import { openBell } from './bell.ts';
 import { CLOEXEC, close, IOCTL, ioctl, poll, POLLHUP, proceed, SYS, syscall } from './kernel.ts';
 import { launcherArguments, PERL, PERL_ENV } from './obstacle.ts';
 import { adoptOrphans } from './orphans.ts';
-import type { Held } from './request.ts';
+import type { Begun, Held, Noted, Patterns } from './request.ts';
 
 const NO_PRIVILEGES =
   'cannot gain privileges under the exec watch. To use it, start again with tori wrap --watch shell.';
 
-/**
- * `broken` is told when the watch has stopped answering, after which nothing under it can start a program.
- * `passes` matches a file and its arguments, joined by NULs, that need no judge.
- */
+/** What need not wait for the judge. The agent's own start is then not judged either. */
+export interface Shortcuts extends Patterns {
+  onAgent(pid: number): void;
+  onNoted(noted: Noted): void;
+}
+
+/** `broken` is told when the watch has stopped answering, after which nothing under it can start a program. */
 export function openExecWatch(
   runFolder: string,
   judge: Judge,
   broken: (reason: string) => void,
-  passes?: RegExp,
+  shortcuts?: Shortcuts,
 ): Watch {
   const socket = bindSocket(runFolder);
   const bell = openBell();
   const worker = new Worker(packageFile('dist/exec-receiver.js'), {
-    workerData: { socket, stop: bell.descriptor, passes },
+    workerData: {
+      socket,
+      stop: bell.descriptor,
+      patterns: shortcuts && { harmless: shortcuts.harmless, noted: shortcuts.noted },
+    },
     execArgv: [],
   });
   const waiting = new Set<Held>();
@@ -53,11 +61,14 @@ export function openExecWatch(
 
   const stopped = new Promise<void>((resolve) => {
     worker.on('error', (error) => (broken(`The exec watch failed: ${messageOf(error)}`), resolve()));
-    worker.on('message', (message: Held | number | 'done') => {
+    worker.on('message', (message: Held | Noted | Begun | 'done') => {
       if (message === 'done') return resolve();
-      if (typeof message === 'number') return void (listener = message);
+      if ('argv' in message) return shortcuts?.onNoted(message);
+      if ('listener' in message) {
+        ({ listener, agent } = message);
+        return shortcuts?.onAgent(message.agent);
+      }
       if (closing) return proceed(listener, message.id);
-      agent ??= message.pid;
       waiting.add(message);
       answer(message)
         .catch(async (error) => {
@@ -69,7 +80,7 @@ export function openExecWatch(
   });
 
   return {
-    prefix: [PERL, ...launcherArguments(), runFolder],
+    prefix: [PERL, ...launcherArguments(shortcuts && parseInt(randomToken().slice(0, 7), 16) + 2 ** 30), runFolder],
     env: PERL_ENV,
     async close() {
       closing = true;

@@ -11,7 +11,7 @@ export function isShell(file: string): boolean {
 }
 
 /** A shell that will read its commands from stdin. */
-export function isBareShell({ file, argv }: Start): boolean {
+export function isBareShell({ file, argv }: Pick<Start, 'file' | 'argv'>): boolean {
   return isShell(file) && argv.slice(1).every((word) => /^(-[abd-z]*|--[a-z]+)$/.test(word));
 }
 
