@@ -24,10 +24,10 @@ const run =
     void (await box.run(file, args, { reject: true }));
 /** The time to the agent's first request to its model. */
 const start =
-  (...flags) =>
+  (before, ...flags) =>
   async () => {
     const [began, next] = [performance.now(), model.requests.length];
-    await run(TORI, 'wrap', ...flags, claude.bin, ...claude.headless('hello'))();
+    await run(...before, claude.bin, ...flags, ...claude.headless('hello'))();
     return model.requests[next].at - began;
   };
 
@@ -42,9 +42,21 @@ try {
   report('Added by a box', whole.boxed - whole.open, 'sandbox-runtime', whole.rival - whole.bare, 0.5);
   report('Added by tori and a box', whole.boxed - whole.bare, 'sandbox-runtime', whole.rival - whole.bare);
 
-  const own = await race(ROUNDS, { unwatched: start('--watch', 'shell'), watched: start(), boxed: start('--box') });
+  const own = await race(ROUNDS, {
+    bare: start([]),
+    sandboxed: start([], '--settings', '{"sandbox":{"enabled":true}}'),
+    unwatched: start([TORI, 'wrap', '--watch', 'shell']),
+    watched: start([TORI, 'wrap']),
+    boxed: start([TORI, 'wrap', '--box']),
+  });
   report("Claude's start under the exec watch", own.watched, 'without it', own.unwatched);
   report("Added to Claude's start by a box", own.boxed - own.watched, 'sandbox-runtime', whole.rival - whole.bare, 0.5);
+  report(
+    "Added to Claude's start by a box",
+    own.boxed - own.watched,
+    'its own sandbox alone',
+    own.sandboxed - own.bare,
+  );
 } finally {
   model.close();
   box.remove();

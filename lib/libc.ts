@@ -19,6 +19,11 @@ export function cFunctionAsync(prototype: string): AsyncCall {
   return (...args) => (call ??= promisify(load().load(null).func(prototype).async) as AsyncCall)(...args);
 }
 
+/** For a pointer inside a C structure. The caller keeps the memory alive. */
+export function addressOf(memory: NodeJS.TypedArray): bigint {
+  return BigInt(load().address(memory));
+}
+
 /** The error number of the last such call. */
 export function errno(): number {
   return load().errno();

@@ -25,7 +25,7 @@ const PLACEHOLDERS = {
   mainTree: ['.claude', '.claude/.cc-writes'],
   git: [
     ...['NOTES_MERGE_WORKTREE', 'branches', 'config.worktree', 'glab-cli', 'lfs', 'modules', 'remotes', 'worktrees'],
-    ...['objects/info/alternates', 'objects/info/commit-graphs'],
+    ...['config.lock', 'objects/info/alternates', 'objects/info/commit-graphs'],
     ...['info', 'lfs', 'lfs/tmp', 'objects/info', 'objects/info/commit-graphs'].map(
       (folder) => `${folder}/.claude-sandbox-noreplace`,
     ),

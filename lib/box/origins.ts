@@ -39,7 +39,8 @@ export class Origins {
     return command;
   }
 
-  private inherited(pid: number): Family | undefined {
+  /** The same for a process, by its ancestors alone. */
+  inherited(pid: number): Family | undefined {
     if (pid === this.agent || !this.latest) return undefined;
     const self = pid === process.pid ? undefined : processOf(pid);
     // One whose parent has gone was left in the background, and may be a command's.

@@ -67,6 +67,7 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
     harmless: harmless(),
     noted: CARRIES_COMMAND,
     onAgent: (pid) => void (origins.agent = pid),
+    spares: (pid) => parts.attended || !origins.inherited(pid),
     onNoted: (noted) => void origins.familyOf(noted),
   });
   return {
@@ -87,5 +88,5 @@ function harmless(): RegExp {
   const names = HARMLESS.filter((name) => !denied.includes(name))
     .join('|')
     .replaceAll('+', '\\+');
-  return new RegExp(`^(/usr)?/bin/((${names})\0|(ba|z)?sh\0[^\0]*\0-\\w+\0[^\0]*/hooks/relay\\.sh)`);
+  return new RegExp(`^(/usr)?/bin/((${names})\0|bash\0[^\0]*\0-p\0[^\0]*/hooks/relay\\.sh\0)`);
 }

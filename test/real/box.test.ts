@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { killTree } from '../../lib/session/kill-tree.ts';
 import { setProbes } from '../box/probes.ts';
 import { writeFiles } from '../support/sandbox.ts';
 import { DRIVERS } from './support/drivers.ts';
@@ -114,6 +115,19 @@ test("Codex's escalation, its allow rules and your own wider settings all meet t
 
   const { exitCode, all } = await boxed(box, codex, ['--yolo']);
   expect([exitCode, all]).toEqual([2, expect.stringContaining('codex --yolo would open the box')]);
+});
+
+test('no placeholder stays when Claude is killed in the middle of a command', async () => {
+  const { box } = await stage(claude, () => ({ go: [claude.shell('touch "$TMPDIR/../running"; tail -f /dev/null')] }));
+  const before = fs.readdirSync(path.join(box.project, '.git'));
+  const running = boxed(box, claude);
+  await expect.poll(() => box.exists(`${box.temp}/running`), { timeout: 60_000 }).toBe(true);
+  expect(box.exists('.bashrc')).toBe(true);
+  const sessions = path.join(box.home, '.claude/sessions');
+  killTree(parseInt(fs.readdirSync(sessions).find((name) => /^\d+\.json$/.test(name))));
+  await running;
+  expect(fs.readdirSync(box.project)).toEqual(['.git']);
+  expect(fs.readdirSync(path.join(box.project, '.git'))).toEqual(before);
 });
 
 test.each([

@@ -1,9 +1,7 @@
 // A thread that takes each exec from the kernel at once: until then, a signal would make the exec fail.
-import { createRequire } from 'node:module';
 import { parentPort, workerData } from 'node:worker_threads';
-import type * as Koffi from 'koffi';
 import { messageOf } from '../../errors.ts';
-import { cFunction } from '../../libc.ts';
+import { addressOf, cFunction } from '../../libc.ts';
 import { IOCTL, ioctl, type Notification, poll, POLLIN, proceed, SYS, syscall } from './kernel.ts';
 import { type Begun, type Held, type Patterns, readRequest } from './request.ts';
 
@@ -53,12 +51,11 @@ function waitFor(descriptor: number): boolean {
 }
 
 function receiveListener(): Begun {
-  const koffi = createRequire(import.meta.url)('koffi') as typeof Koffi;
   const rights = Buffer.from(new ArrayBuffer(24));
   const pid = Buffer.from(new ArrayBuffer(4));
   const data = new BigUint64Array(new ArrayBuffer(16));
-  data.set([BigInt(koffi.address(pid)), 4n]);
-  const message = BigUint64Array.of(0n, 0n, BigInt(koffi.address(data)), 1n, BigInt(koffi.address(rights)), 24n, 0n);
+  data.set([addressOf(pid), 4n]);
+  const message = BigUint64Array.of(0n, 0n, addressOf(data), 1n, addressOf(rights), 24n, 0n);
   const received = cFunction('long recvmsg(int, void *, int)')(socket, message, MSG_CMSG_CLOEXEC);
   if (received < 0 || rights.readInt32LE(12) !== 1) throw new Error('the launcher sent no listener');
   return { listener: rights.readInt32LE(16), agent: pid.readInt32LE() };

@@ -3,9 +3,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { release } from 'node:os';
 import path from 'node:path';
 import { ToriError } from '../../errors.ts';
+import { addressOf } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
 import type { WatchKind } from '../hookless/start.ts';
 import { execFilter, FILTER_FLAGS, SYS } from './kernel.ts';
+import { Memory } from './memory.ts';
 
 export const PERL = '/usr/bin/perl';
 /** Keeps Perl quiet about a missing locale. The launcher takes it out again. */
@@ -32,6 +34,7 @@ export function execWatchObstacle(): string | undefined {
   if (ptraceScope() > (process.getuid?.() === 0 ? 2 : 1))
     return 'kernel.yama.ptrace_scope hides what programs are given';
   if (/^Seccomp_filters:\s+0$/m.test(readFileSync('/proc/self/status', 'utf8'))) return undefined;
+  if (!canReadMemory()) return 'a filter forbids process_vm_readv';
   // Under a container's filter it may still work; under another listener it does not.
   const { status } = spawnSync(PERL, launcherArguments(), { env: PERL_ENV, stdio: 'ignore' });
   return status === 0 ? undefined : 'another watch or sandbox is already in place';
@@ -41,6 +44,15 @@ export function launcherArguments(pass?: number): string[] {
   const numbers = [SYS.seccomp, SYS.sendmsg, SYS.prctl, FILTER_FLAGS].map(String);
   const filter = [execFilter(pass).toString('hex'), ...(pass ? [SYS.execve, pass] : [])].join(',');
   return [packageFile('hooks/exec-watch.pl'), 'start', ...numbers, filter];
+}
+
+function canReadMemory(): boolean {
+  const sample = Buffer.from(new ArrayBuffer(1));
+  try {
+    return new Memory(process.pid).string(addressOf(sample)).length === sample.indexOf(0);
+  } catch {
+    return false;
+  }
 }
 
 /** At 1, the default on Ubuntu, only an ancestor may read a process's memory. */

@@ -22,6 +22,8 @@ const NO_PRIVILEGES =
 export interface Shortcuts extends Patterns {
   onAgent(pid: number): void;
   onNoted(noted: Noted): void;
+  /** Whether this process may start a program that tori cannot read, as ssh-agent does. */
+  spares(pid: number): boolean;
 }
 
 /** `broken` is told when the watch has stopped answering, after which nothing under it can start a program. */
@@ -49,6 +51,7 @@ export function openExecWatch(
 
   async function answer(request: Held): Promise<void> {
     const { start } = request;
+    if (typeof start === 'string' && shortcuts?.spares(request.pid)) return proceed(listener, request.id);
     if (typeof start === 'string') throw new Error(start);
     const verdict = await judge(start);
     if (closing || !isPending(listener, request)) return;
