@@ -12,17 +12,20 @@ const fire = (event, input) => {
 fire('SessionStart', { session_id: process.env.TORI_SESSION, source: 'startup' });
 fire('UserPromptSubmit', { prompt: 'Work' });
 
+const bridge = `${process.env.TMPDIR}/${process.env.TORI_SESSION}`;
 net
   .createServer({ allowHalfOpen: true }, (test) =>
-    test.on('error', () => {}).once('data', (order) => {
-      const { hook, payload, command, exit } = JSON.parse(order);
-      if (exit) process.exit();
-      if (hook) return test.end(fire(hook, payload));
-      const child = spawn(command[0], command.slice(1), { stdio: 'pipe' });
-      test.write('\n');
-      test.pipe(child.stdin.on('error', () => {}));
-      for (const stream of [child.stdout, child.stderr]) stream.pipe(test, { end: false });
-      child.on('close', () => test.end());
-    }),
+    test
+      .on('error', () => {})
+      .once('data', (order) => {
+        const { hook, payload, command, exit } = JSON.parse(order);
+        if (exit) process.exit();
+        if (hook) return test.end(fire(hook, payload));
+        const child = spawn(command[0], command.slice(1), { stdio: 'pipe' });
+        test.write('\n');
+        test.pipe(child.stdin.on('error', () => {}));
+        for (const stream of [child.stdout, child.stderr]) stream.pipe(test, { end: false });
+        child.on('close', () => test.end());
+      }),
   )
-  .listen(`${process.env.TMPDIR}/${process.env.TORI_SESSION}`);
+  .listen(`${bridge}.new`, () => fs.renameSync(`${bridge}.new`, bridge));

@@ -16,7 +16,11 @@ test('the docs list every method as the table has it', async () => {
   const rows = Object.entries(METHODS).map(([name, { summary, roles, params, socket, tool }]) => {
     const { properties, required } = jsonSchemaOf(params ?? {});
     const names = Object.keys(properties).map((key) => `\`${key}${required.includes(key) ? '' : '?'}\``);
-    const ways = [socket && 'socket', tool && `tool \`${tool}\``, roles.includes('device') && 'remote'].filter(Boolean);
+    const ways = [
+      socket && 'socket',
+      tool && `tool \`${tool}\``,
+      roles.includes('device') && 'commands, remote',
+    ].filter(Boolean);
     return `| \`${name}\` | ${summary} | ${names.join(' ')} | ${roles.join(', ')} | ${ways.join(', ') || 'commands only'} |\n`;
   });
   const table = /(\| Method \| Does .*\n.*\n)(\|.*\n)*/;
