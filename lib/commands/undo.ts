@@ -5,6 +5,7 @@ import { print, warn } from '../cli/output.ts';
 import { parseCount } from '../cli/parse-count.ts';
 import { ToriError } from '../errors.ts';
 import { describePlan, nameOf } from '../snapshots/undo-text.ts';
+import { restoreTrust } from '../snapshots/undo-trust.ts';
 import { applyUndo, planUndo, requireUndoer } from '../snapshots/undo.ts';
 import { painter } from '../terminal/colour.ts';
 
@@ -58,5 +59,7 @@ async function undo(args: string[], { turn, yes, dryRun, force }: Options): Prom
     process.exitCode = 1;
   }
   if (result.done.length === 0) return;
+  if (plan.start && (await restoreTrust(plan.start, result.done)))
+    print('The repository is trusted, as it was before.');
   print(`${result.failures.length > 0 ? 'Partly undone' : 'Undone'}. To take this back: tori undo ${result.snapshot}`);
 }

@@ -70,3 +70,23 @@ test('tori snapshots lists them, newest first', async () => {
     /start of turn 2 {2}then 3 files changed\n[^]*of at most 5120 MB/,
   );
 });
+
+test.each([
+  ['is trusted as before', {}, true],
+  ['stays untrusted if the session was', { trusted: false }, false],
+  ['stays untrusted if trust was revoked', { revoke: true }, false],
+  ['stays untrusted if it was swapped for another', { earlier: 'rm -rf .git; git init -q; git config a.b c' }, false],
+])('a deleted repository that comes back %s', async (_, { trusted = true, revoke, earlier }, expected) => {
+  const box = sandbox({ files: { a: '0' } });
+  await box.tori(['trust', '--yes'], { reject: true });
+  const session = startSession(box);
+  session.record({ type: 'run', at: Date.now(), trusted, unattended: false, auto: true, limits: [] });
+  if (earlier) session.call(earlier);
+  session.turn();
+  session.call('rm -rf .git');
+  session.close();
+  if (revoke) await box.tori(['revoke', '--all'], { reject: true });
+  await box.tori(['undo', '--yes'], { reject: true });
+  const { hazards } = JSON.parse((await box.tori(['explain', '--json', 'make'])).stdout);
+  expect([box.exists('.git/HEAD'), hazards.length === 0]).toEqual([true, expected]);
+});

@@ -35,6 +35,7 @@ export function startSession(box, root = box.project) {
     project,
     recorder,
     records,
+    record,
     begin,
     turn(whole = false) {
       const snapshot = recorder.turnStarted(whole);
