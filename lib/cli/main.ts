@@ -52,6 +52,8 @@ export async function buildProgram(loaded: string[], load: Load): Promise<Comman
 
 function report(error: unknown, debug: boolean): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-  warn(debug && error instanceof Error ? String(error.stack) : messageOf(error));
+  const isLost = (error as NodeJS.ErrnoException | undefined)?.syscall === 'uv_cwd';
+  if (debug && error instanceof Error) warn(String(error.stack));
+  else warn(isLost ? 'The current folder no longer exists. Change to one that does.' : messageOf(error));
   return error instanceof ToriError ? error.exitCode : 1;
 }

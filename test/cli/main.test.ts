@@ -35,3 +35,9 @@ test('the demo ends in a review of what really ran, and leaves nothing behind', 
   expect(fs.readdirSync(box.home)).toEqual(['.gitconfig']);
   expect(fs.readdirSync(box.temp).filter((name) => name.startsWith('tori'))).toEqual([]);
 });
+
+test.each(['review', 'wrap true'])('tori %s in a folder that was deleted says so', async (args) => {
+  const script = `mkdir gone && cd gone && rmdir ../gone && exec "$0" ${args}`;
+  const { exitCode, stderr } = await sandbox({ git: false }).run('/bin/sh', ['-c', script, TORI]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('The current folder no longer exists')]);
+});
