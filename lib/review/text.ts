@@ -103,7 +103,9 @@ function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
     const shown = full ? wrap(summary, room - widthOf(tail)) : [clip(summary, room - widthOf(tail))];
     const why = full ? `${call.decision}: ${call.reason}` : call.status === 'denied' ? call.reason : '';
     return [
-      ...shown.map((line, index) => line + (tail && index === 0 ? paint(stopped(call) ? 'red' : 'dim', tail) : '')),
+      ...shown.map(
+        (line, index) => line + (tail && index === shown.length - 1 ? paint(stopped(call) ? 'red' : 'dim', tail) : ''),
+      ),
       ...(why ? wrap(visible(why), room - 2, full ? Infinity : 3).map((line) => `  ${paint('dim', line)}`) : []),
     ];
   });

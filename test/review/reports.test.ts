@@ -110,3 +110,10 @@ test('with no session yet, it says how to get one', async () => {
   const result = await sandbox({ git: false }).tori(['review', '--check']);
   expect(result).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('tori import') });
 });
+
+test("a wrapped command's ending stands after the whole of it", async () => {
+  const s = story();
+  s.turn();
+  s.sh(`echo ${'word '.repeat(30)}last`, 7);
+  expect((await s.box.tori(['review', '--full'])).stdout).toContain('last  exit 7');
+});
