@@ -83,3 +83,9 @@ test('asking git for its folder is not choosing one', () => {
   expect(stops('git rev-parse --git-dir --show-toplevel', UNTRUSTED)).toEqual([]);
   expect(stops('git --git-dir=x rev-parse HEAD', UNTRUSTED)).toContain('untrusted-git');
 });
+
+test('a filter that is switched off names no program', () => {
+  expect(stops('git -c filter.lfs.smudge= -c filter.lfs.required=false status', UNTRUSTED)).toEqual([]);
+  expect(stops('git -c filter.lfs.smudge=$X status', UNTRUSTED)).toContain('untrusted-git');
+  expect(stops('git -c filter.lfs.smudge=./x status', UNTRUSTED)).toContain('untrusted-git');
+});

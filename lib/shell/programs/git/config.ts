@@ -39,7 +39,9 @@ export function settingsOf(run: Invocation, options: Options): Settings {
 export function runsProgram(key: string, value: Value): boolean {
   if (/^(include(if\..*)?\.path|core\.(hookspath|worktree)|safe\.barerepository|protocol\..*allow)$|[$`…]/.test(key))
     return true;
-  const isIdle = /pager|editor/.test(key) && DOES_NOTHING.test(value.text);
+  // git-lfs turns its own filter off in this way when it calls git.
+  const isEmptyFilter = key.startsWith('filter.') && value.text === '';
+  const isIdle = isEmptyFilter || (/pager|editor/.test(key) && DOES_NOTHING.test(value.text));
   return !isIdle && programIn({ key, value: value.text }) !== undefined;
 }
 
