@@ -17,6 +17,7 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
   const started = new Date().toISOString();
   const transcripts = new Set<string>();
   const images = run.images.map((file) => absolute(file, host.cwd));
+  const awaited = new WeakSet<Call>();
   let conversation: string | undefined;
   let sandboxed = true;
 
@@ -50,11 +51,25 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
     for (const file of transcripts) await follow(file);
   };
 
+  const awaitExits = async (ids: string[], waits: number[]): Promise<void> => {
+    for (const wait of waits) if (ids.some((id) => turns.open.has(id))) await sleep(wait).then(catchUp);
+  };
+  /** Codex does not wait for a command's result to be taken. One that is still running is waited for only once. */
+  const awaitEarlier = (calls: Call[]): Promise<void> => {
+    for (const call of calls) awaited.add(call);
+    return awaitExits(
+      calls.map(({ id }) => id),
+      EXIT_WAITS_MS.slice(0, -1),
+    );
+  };
+  const unreported = (subagent: string | undefined): Call[] =>
+    [...turns.open.values()].filter(
+      (call) => call.tool === 'shell' && call.subagent === subagent && !awaited.has(call),
+    );
+
   const finish = async (payload: Fields): Promise<void> => {
     const id = textOf(payload.tool_use_id);
-    for (const wait of payload.tool_name === 'Bash' && payload.transcript_path ? EXIT_WAITS_MS : []) {
-      if (turns.open.has(id)) await sleep(wait).then(catchUp);
-    }
+    if (payload.tool_name === 'Bash' && payload.transcript_path) await awaitExits([id], EXIT_WAITS_MS);
     const status = objectOf(payload.tool_response).isError ? 'failed' : 'ok';
     await turns.finish(id, { status, output: textsIn(payload.tool_response) });
     // A patch sent through the shell is applied by Codex itself, and the shell call hears no more.
@@ -73,6 +88,9 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
         required(payload, 'cwd'),
       ];
       const call = { ...codexCall(id, name, payload.tool_input, cwd), subagent };
+      // An earlier command may have tainted this call. A patch sent through the shell is part of its command.
+      const earlier = unreported(subagent).filter((each) => each.id !== payload.parent_tool_use_id);
+      if (earlier.length > 0 && host.mayChange(call)) await awaitEarlier(earlier);
       const agentChecks = sandboxed && payload.permission_mode !== 'bypassPermissions';
       const { decision, message } = await turns.gate(call, { agentChecks, agentAsks: false });
       // Codex reports any answer but "deny" as a broken hook.
@@ -99,6 +117,7 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
         return additionalContext ? answer(hook, { additionalContext }) : '';
       }
       case 'Stop':
+        await awaitEarlier(unreported(undefined));
         return JSON.stringify({ systemMessage: await turns.end('done') });
       case 'Interrupt':
         await turns.end('interrupted');

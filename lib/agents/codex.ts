@@ -29,6 +29,16 @@ import { programOf, readOwnSettings, startAllowance } from './shared/start.ts';
 const GATING = ['PreToolUse', 'UserPromptSubmit'];
 const REPORTING = ['SessionStart', 'PostToolUse', 'Stop', 'Interrupt'];
 
+interface Group {
+  async: boolean;
+  matcher?: string;
+}
+/** A command's result is in the transcript too, so Codex need not wait for its hook. A matcher has no way to say "not". */
+const RESULT_GROUPS: Group[] = [
+  { async: true, matcher: '^Bash$' },
+  { async: false, matcher: '^(.{0,3}|[^B]...|.[^a]..|..[^s].|...[^h]|.{5,})$' },
+];
+
 const TAKES_VALUE =
   /^(-[acCimops]|--(config|enable|disable|remote|env|image|model|local-provider|profile|sandbox|cd|add-dir|ask-for-approval|color|output-schema|output-last-message))$/;
 const ERRANDS =
@@ -91,7 +101,7 @@ async function launch(host: Host): Promise<Launch> {
   ]);
   const own = ownKeys(host, given);
   const flags = [
-    ...(await hookSettings(commands)),
+    ...(await hookSettings(commands, !findFlag(host.args, '--ephemeral'))),
     'features.unified_exec_tty=false',
     ...(own.has('shell_environment_policy') ? keptVariables(host.env) : []),
     ...(host.trusted ? [] : restriction(host, own)),
@@ -160,17 +170,23 @@ function searchIsSeen(host: Host): boolean {
 }
 
 /** Codex runs a hook only when its settings hold the hash of that hook, as JSON with sorted keys. */
-async function hookSettings(commands: Map<string, string>): Promise<string[]> {
+async function hookSettings(commands: Map<string, string>, hasTranscript: boolean): Promise<string[]> {
   const { createHash } = await import('node:crypto');
   const states: string[] = [];
   const settings = [...commands].map(([event, command]) => {
     // Codex lowers this one's timeout before it takes the hash.
     const timeout = event === 'Interrupt' ? 3 : HOOK_SECONDS;
     const label = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-    const identity = { event_name: label, hooks: [{ async: false, command, timeout, type: 'command' }] };
-    const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
-    states.push(`"/<session-flags>/config.toml:${label}:0:0"={enabled=true,trusted_hash="sha256:${hash}"}`);
-    return `hooks.${event}=[{hooks=[{type="command",command=${JSON.stringify(command)},timeout=${timeout}}]}]`;
+    const groups = (event === 'PostToolUse' && hasTranscript ? RESULT_GROUPS : [{ async: false }]).map(
+      ({ async, matcher }: Group, index) => {
+        const identity = { event_name: label, hooks: [{ async, command, timeout, type: 'command' }], matcher };
+        const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
+        states.push(`"/<session-flags>/config.toml:${label}:${index}:0"={enabled=true,trusted_hash="sha256:${hash}"}`);
+        const hook = `{type="command",command=${JSON.stringify(command)},timeout=${timeout}${async ? ',async=true' : ''}}`;
+        return `{${matcher ? `matcher="${matcher}",` : ''}hooks=[${hook}]}`;
+      },
+    );
+    return `hooks.${event}=[${groups.join(',')}]`;
   });
   return ['features.hooks=true', ...settings, `hooks.state={${states.join(',')}}`];
 }

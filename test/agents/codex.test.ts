@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { codex } from '../../lib/agents/codex.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
@@ -42,6 +43,28 @@ test('the exit code comes from the transcript, even when it gets there after the
   setImmediate(log, recorded['transcript-shell-exit3']);
   await reported;
   expect(outcomes()).toEqual([{ status: 'failed', exit: 3, output: 'out\n' }]);
+});
+
+test.each(['PreToolUse-apply_patch', 'Stop'])("%s waits for a command's result that is on its way", async (name) => {
+  const { play, log, recorded, events } = await withTranscript();
+  await play('PreToolUse-shell-exit3');
+  const next = play(name);
+  setImmediate(log, recorded['transcript-shell-exit3']);
+  await next;
+  expect(events).toMatchObject([{ type: 'call' }, { outcome: { exit: 3 } }, {}]);
+});
+
+test("Codex waits for the result's hook of every tool but the shell, and of that too without a transcript", async () => {
+  const groupsOf = async (args) => {
+    const setting = (await launchWith(codex, { args })).launch.args.find((arg) => arg.startsWith('hooks.PostToolUse='));
+    return parse(setting).hooks.PostToolUse;
+  };
+  const paces = (groups, tool) =>
+    groups.filter(({ matcher = '' }) => new RegExp(matcher).test(tool)).map(({ hooks }) => hooks[0].async === true);
+  const groups = await groupsOf([]);
+  expect(paces(groups, 'Bash')).toEqual([true]);
+  for (const tool of ['apply_patch', 'wait', 'Bas', 'Base', 'Bash2']) expect(paces(groups, tool)).toEqual([false]);
+  expect(paces(await groupsOf(['exec', '--ephemeral']), 'Bash')).toEqual([false]);
 });
 
 test('without a transcript no exit code is claimed', async () => {

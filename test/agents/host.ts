@@ -24,6 +24,7 @@ export async function launchWith(adapter, { args = [], env = {}, files = {}, hom
     relayFile: path.join(box.temp, 'relay'),
     relay: (hook) => ['/bin/bash', '-p', '/a tori/relay.sh', host.relayFile, hook],
     allows: () => true,
+    mayChange: () => true,
     async send(event) {
       events.push(event);
       return (event.type !== 'result' && replies.shift()) || { decision: 'allow' };
