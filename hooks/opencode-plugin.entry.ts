@@ -1,5 +1,5 @@
 // Runs inside opencode. It relays events to tori and holds no policy; an exception before a tool blocks the call.
-import { relay } from '../lib/session/relay-client.ts';
+import { pluginRelay } from '../lib/agents/shared/plugin-relay.ts';
 
 interface Input {
   directory: string;
@@ -31,10 +31,7 @@ export async function tori(
   { directory, client }: Input,
   { relayFile, lock, ownConfig, gitShim }: Options,
 ): Promise<object> {
-  // opencode does not wait for `event`, so reports are kept in order here.
-  let reported = Promise.resolve('');
-  const report = (hook: string, payload: object): Promise<string> =>
-    (reported = reported.then(() => relay(relayFile, hook, payload)).catch(() => ''));
+  const { report, gate, drained } = pluginRelay(relayFile);
 
   return {
     async config(config: { permission?: object }) {
@@ -56,12 +53,11 @@ export async function tori(
       output.parts.push(note);
     },
     async 'tool.execute.before'(input: object, output: object) {
-      await reported;
-      const reason = await relay(relayFile, 'tool.execute.before', { input, output, directory });
+      const reason = await gate('tool.execute.before', { input, output, directory });
       if (reason) throw new Error(reason);
     },
     async 'tool.execute.after'(input: object, output: object) {
-      await report('tool.execute.after', { input, output });
+      void report('tool.execute.after', { input, output: { ...output } });
     },
     async 'shell.env'(_: object, output: { env: Record<string, string> }) {
       output.env.OPENCODE_CONFIG_CONTENT = ownConfig;
@@ -73,6 +69,6 @@ export async function tori(
       const message = await report('event', event);
       if (message) await client.tui.showToast({ body: { message, variant: 'info' } }).catch(() => {});
     },
-    dispose: () => reported,
+    dispose: drained,
   };
 }

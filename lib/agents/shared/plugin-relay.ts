@@ -1,0 +1,20 @@
+import { relay } from '../../session/relay-client.ts';
+
+export interface PluginRelay {
+  /** It need not be waited for, and a failure gives no answer. */
+  report(hook: string, payload: unknown): Promise<string>;
+  /** It rejects on any failure. */
+  gate(hook: string, payload: unknown): Promise<string>;
+  /** Settles once every report has been taken. */
+  drained(): Promise<unknown>;
+}
+
+/** For code inside an agent. Nothing overtakes a report, so the agent can go on while tori takes a call's result. */
+export function pluginRelay(relayFile: string): PluginRelay {
+  let reported = Promise.resolve('');
+  return {
+    report: (hook, payload) => (reported = reported.then(() => relay(relayFile, hook, payload)).catch(() => '')),
+    gate: (hook, payload) => reported.then(() => relay(relayFile, hook, payload)),
+    drained: () => reported,
+  };
+}
