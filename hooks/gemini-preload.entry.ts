@@ -7,8 +7,9 @@ import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { json } from 'node:stream/consumers';
+import { LOCK_OPTION } from '../lib/agents/shared/lock.ts';
+import { pluginRelay } from '../lib/agents/shared/plugin-relay.ts';
 import { messageOf } from '../lib/errors.ts';
-import { relay } from '../lib/session/relay-client.ts';
 
 interface Hook {
   event: string;
@@ -16,10 +17,16 @@ interface Hook {
   gates: boolean;
 }
 
-const { relayFile, extensions, extension, commands, nodeOptions } = JSON.parse(process.env.TORI_GEMINI ?? '{}');
+const { relayFile, extensions, extension, commands, nodeOptions, silence } = JSON.parse(
+  process.env.TORI_GEMINI ?? '{}',
+);
 const { existsSync } = fs;
 const { readdir } = fs.promises;
 const { spawn } = childProcess;
+const { emit } = EventEmitter.prototype;
+const { report, gate } = pluginRelay(relayFile);
+/** No hook says which mode Gemini is in, and the person can change it at any time. */
+let mode = 'unchanged';
 
 if (extension) {
   fs.existsSync = (file) => file === extensions || existsSync(file);
@@ -29,7 +36,15 @@ if (extension) {
     const hook = (commands as Hook[]).find(({ command }) => args[1]?.[1] === command);
     return hook ? runHere(hook) : spawn(...args);
   }) as typeof spawn;
+  EventEmitter.prototype.emit = function (name: string | symbol, ...args: unknown[]) {
+    if (name === 'approval-mode-changed') mode = String(Object(args[0]).mode);
+    if (name === 'tool-calls-update' && existsSync(silence)) refuseCalls();
+    return emit.call(this, name, ...args);
+  };
   syncBuiltinESMExports();
+  // Whatever starts Gemini, such as npx, must pass the lock on.
+  if (process.env.GEMINI_CLI_NO_RELAUNCH || process.env.SANDBOX)
+    process.argv = process.argv.filter((arg) => arg !== `--${LOCK_OPTION}`);
 }
 
 // Gemini starts itself a second time, with this set. Whatever that process starts gets the person's own environment.
@@ -40,8 +55,14 @@ if (process.env.GEMINI_CLI_NO_RELAUNCH) {
 }
 
 async function listExtensions(): Promise<string[]> {
-  await relay(relayFile, 'Listed', {}).catch(() => {});
+  await report('Listed', {});
   return [...(existsSync(extensions) ? await readdir(extensions) : []), path.relative(extensions, extension)];
+}
+
+/** A call is about to be scheduled, and no hook has run for the session or the prompt. */
+function refuseCalls(): never {
+  fs.writeSync(2, `\nStopped before the first call (--${LOCK_OPTION}): Gemini has left out tori's extension.\n`);
+  process.exit(1);
 }
 
 /** Does what the hook's command would, without the fork, which in a process of this size costs more than the gate. */
@@ -52,8 +73,13 @@ function runHere({ event, gates }: Hook): EventEmitter {
     stream.on('end', () => ['exit', 'close'].forEach((name) => child.emit(name, code, null)));
     stream.end(text).resume();
   };
+  const send = (payload: object): Promise<string> | string => {
+    if (gates) return gate(event, { ...payload, mode });
+    const answer = report(event, payload);
+    return event === 'AfterTool' ? '' : answer;
+  };
   json(child.stdin)
-    .then((payload) => relay(relayFile, event, payload))
+    .then((payload) => send(payload as object))
     .then(
       (answer) => finish(0, child.stdout, answer),
       (error) => finish(gates ? 2 : 0, child.stderr, gates ? messageOf(error) : ''),

@@ -1,5 +1,6 @@
 // Runs inside pi. It relays events to tori and holds no policy; an exception in `tool_call` blocks the call.
-import { relay } from '../lib/session/relay-client.ts';
+import { LOCK_OPTION } from '../lib/agents/shared/lock.ts';
+import { pluginRelay } from '../lib/agents/shared/plugin-relay.ts';
 
 interface Context {
   cwd: string;
@@ -13,19 +14,20 @@ interface Context {
 }
 
 interface Pi {
+  registerFlag(name: string, options: { type: 'string'; description: string }): void;
   on(name: string, handler: (event: Record<string, unknown>, context: Context) => unknown): void;
 }
 
 export default async function tori(pi: Pi): Promise<void> {
-  const send = (hook: string, payload: object): Promise<string> => relay(process.env.TORI_RELAY ?? '', hook, payload);
-  const report = (hook: string, payload: object): Promise<string> => send(hook, payload).catch(() => '');
+  const { report, gate, drained } = pluginRelay(process.env.TORI_RELAY ?? '');
 
+  pi.registerFlag(LOCK_OPTION, { type: 'string', description: 'Given by tori wrap' });
   pi.on('tool_call', async (event, { cwd }) => {
-    const reason = await send('tool_call', { ...event, cwd });
+    const reason = await gate('tool_call', { ...event, cwd });
     return reason ? { block: true, reason } : undefined;
   });
-  pi.on('tool_result', async ({ toolCallId, toolName, content, isError, structuredContent }) => {
-    await report('tool_result', { toolCallId, toolName, content, isError, structuredContent });
+  pi.on('tool_result', ({ toolCallId, toolName, content, isError, structuredContent }) => {
+    void report('tool_result', { toolCallId, toolName, content, isError, structuredContent });
   });
   pi.on('session_start', async ({ reason }, { sessionManager }) => {
     const resumed = sessionManager.getEntries().some(({ type }) => type === 'message');
@@ -41,5 +43,6 @@ export default async function tori(pi: Pi): Promise<void> {
     const badges = await report('agent_end', { aborted });
     if (badges && hasUI) ui.notify(badges, 'info');
   });
+  pi.on('session_shutdown', async () => void (await drained()));
   await report('load', {});
 }

@@ -9,13 +9,14 @@ import { listOf, objectOf, required, textOf, textsIn } from './shared/payload.ts
 import type { Turns } from './shared/turns.ts';
 
 const STARTS = { resume: 'resumed', clear: 'cleared' } as const;
+const CHECKING_MODES = /^(default|auto_?edit|plan)$/i;
 const BOOKKEEPING =
   /^(write_todos|update_topic|ask_user|(enter|exit)_plan_mode|activate_skill|get_internal_docs|complete_task|tracker_\w+|list_background_processes|read_background_output|list_mcp_resources)$/;
 
 export function geminiHooks(
   host: Host,
   turns: Turns,
-  mode: { agentChecks: boolean; agentAsks: boolean },
+  { yolo, agentAsks }: { yolo: boolean; agentAsks: boolean },
 ): (hook: string, payload: unknown) => Promise<object> {
   return async (hook, raw) => {
     const payload = objectOf(raw);
@@ -23,7 +24,9 @@ export function geminiHooks(
       case 'BeforeTool': {
         const call = callOf(payload);
         requireKnownFile(call, objectOf(payload.tool_input));
-        const { decision, message } = await turns.gate(call, mode);
+        // The preload adds the mode. Without it nothing can be left to Gemini.
+        const agentChecks = payload.mode === 'unchanged' ? !yolo : CHECKING_MODES.test(textOf(payload.mode));
+        const { decision, message } = await turns.gate(call, { agentChecks, agentAsks });
         if (decision === 'allow') return {};
         return decision === 'ask' ? { decision, systemMessage: message } : { decision, reason: message };
       }
@@ -42,7 +45,7 @@ export function geminiHooks(
       }
       case 'AfterAgent': {
         const badges = await turns.end('done');
-        return mode.agentAsks ? { systemMessage: badges } : {};
+        return agentAsks ? { systemMessage: badges } : {};
       }
       case 'SessionStart': {
         const start = STARTS[payload.source as keyof typeof STARTS] ?? 'new';

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -13,6 +13,7 @@ import { asksForHelp, DROPS_HOOKS, findFlag, optionsOf, refuseUngated, valuesOf 
 import { each, filesNamed, hooks, mcpServer, refuseFindings, scanFiles } from './shared/findings.ts';
 import { type FolderRule, startsWith, strictestOf } from './shared/folder-rules.ts';
 import { gatingCommand, reportingCommand } from './shared/hook-command.ts';
+import { LOCK_OPTION } from './shared/lock.ts';
 import { listOf, textOf } from './shared/payload.ts';
 import { hasTerminal, readOwnSettings, startAllowance } from './shared/start.ts';
 import { Turns } from './shared/turns.ts';
@@ -43,13 +44,13 @@ export const gemini: Adapter = {
   packages: ['@google/gemini-cli'],
   support: {
     tested: '0.72.0',
-    hooks: 'An extension, added to the listing of your own by a `NODE_OPTIONS` preload',
+    hooks:
+      'An extension, added to the listing of your own by a `NODE_OPTIONS` preload. Gemini makes no call without it',
     asks: "Gemini's own dialog; tori's prompt for taint, for trust and under `-p`",
     ownChecks: 'default, auto-edit and plan',
     untrusted:
       "Gemini's restricted mode; the folder's excluded and confirmed tools stay. Under `-p`, its `.env` is not loaded and a folder with settings is refused",
     limits: [
-      'Hooks do not say which mode Gemini is in, so tori goes by the mode at the start and does not notice Ctrl+Y.',
       "A subagent's calls are gated, but not marked as its own.",
       'In restricted mode Gemini also leaves out the hooks in your own settings, and yolo.',
       'The exit code of a background command is not seen.',
@@ -103,13 +104,18 @@ function launch(host: Host): Launch {
     valuesOf(args, '--approval-mode').includes('yolo');
   // Gemini reports the end of every call that it started, even a cancelled one.
   const turns = new Turns(host, () => 'rejected');
-  const onHook = geminiHooks(host, turns, { agentChecks: !yolo || (!host.trusted && !headless), agentAsks: !headless });
+  const onHook = geminiHooks(host, turns, { yolo: yolo && (host.trusted || headless), agentAsks: !headless });
+  // The preload ends Gemini if it comes to a call while this file is there.
+  const silence = path.join(host.runFolder, 'gemini-silent');
+  writeFileSync(silence, '');
+  let heard = false;
   const signIn = textOf(setting('security.auth.selectedType')).startsWith('oauth') ? SIGN_IN_MS : 0;
   let [listed, deadline] = [false, startAllowance(host) + signIn];
   return {
-    args: withExtension(args),
+    args: withOption(withExtension(args), `--${LOCK_OPTION}`),
+    lock: LOCK_OPTION,
     env: {
-      ...preload(host),
+      ...preload(host, silence),
       ...(host.trusted ? {} : headless ? restrictHeadless(host) : { GEMINI_RESTRICTED_MODE: 'true' }),
     },
     headless,
@@ -121,6 +127,8 @@ function launch(host: Host): Launch {
     },
     async onHook(hook, payload) {
       listed ||= hook === 'Listed';
+      if (hook !== 'Listed' && !heard) rmSync(silence, { force: true });
+      heard ||= hook !== 'Listed';
       return JSON.stringify(await onHook(hook, payload));
     },
     close: turns.close,
@@ -156,11 +164,15 @@ function withExtension(args: string[]): string[] {
       ? arg.replace(/^none$/i, NAME)
       : arg.replace(/^((-e|--extensions)=)none$/i, `$1${NAME}`),
   );
-  const end = optionsOf(own).length;
-  return [...own.slice(0, end), `--extensions=${NAME}`, ...own.slice(end)];
+  return withOption(own, `--extensions=${NAME}`);
 }
 
-function preload(host: Host): Environment {
+function withOption(args: string[], option: string): string[] {
+  const end = optionsOf(args).length;
+  return [...args.slice(0, end), option, ...args.slice(end)];
+}
+
+function preload(host: Host, silence: string): Environment {
   const extension = path.join(host.runFolder, 'gemini-extension');
   const commands = [
     ...GATING.map((event) => ({ event, command: gatingCommand(host, event), gates: true })),
@@ -185,6 +197,7 @@ function preload(host: Host): Environment {
       extension,
       commands,
       nodeOptions,
+      silence,
     }),
   };
 }

@@ -9,6 +9,7 @@ import type { Finding, FolderReader } from '../trust/finding.ts';
 import type { Adapter, Host, Launch } from './adapter.ts';
 import { asksForHelp, findFlag, valuesOf } from './shared/args.ts';
 import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from './shared/findings.ts';
+import { LOCK_OPTION } from './shared/lock.ts';
 import { absolute, numberOf, objectOf, required, textOf } from './shared/payload.ts';
 import { hasTerminal, programOf, startAllowance } from './shared/start.ts';
 import { Turns } from './shared/turns.ts';
@@ -20,7 +21,7 @@ export const pi: Adapter = {
   packages: ['@earendil-works/pi-coding-agent', '@mariozechner/pi-coding-agent'],
   support: {
     tested: '1.11.0',
-    hooks: 'An extension, through `-e`',
+    hooks: 'An extension, through `-e`. pi does not start without it',
     asks: "tori's prompt",
     ownChecks: 'None: pi has no prompts',
     untrusted: "The folder's `.pi/` is ignored, through `--no-approve`. A pi without that flag does not start",
@@ -62,8 +63,10 @@ function scan(folder: FolderReader): Finding[] {
 
 async function launch(host: Host): Promise<Launch> {
   const turns = new Turns(host);
+  const extension = ['-e', packageFile('dist/pi-extension.js'), `--${LOCK_OPTION}=1`];
   return {
-    args: ['-e', packageFile('dist/pi-extension.js'), ...(host.trusted ? [] : await restriction(host)), ...host.args],
+    args: [...extension, ...(host.trusted ? [] : await restriction(host)), ...host.args],
+    lock: LOCK_OPTION,
     env: { TORI_RELAY: host.relayFile },
     headless:
       !hasTerminal() ||

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { gemini } from '../../lib/agents/gemini.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
 
+const LOCK = '--tori-hooks-not-loaded';
+
 const file = (action, name) => [{ action, path: `${RECORDED}${name}` }];
 
 test.each([
@@ -74,6 +76,19 @@ test('Esc fires no hook, so the next prompt ends the turn', async () => {
   ]);
 });
 
+test.each([
+  [[], 'unchanged', true],
+  [['-y'], 'unchanged', false],
+  [[], 'yolo', false],
+  [['-y'], 'default', true],
+  [[], 'a mode of a later version', false],
+  [[], undefined, false],
+])('started with %j and now in %s, an ask is left to Gemini: %s', async (args, mode, agentChecks) => {
+  const { play, events } = await launchWith(gemini, { args });
+  await play('BeforeTool-write_file', { mode });
+  expect(events).toMatchObject([{ agentChecks }]);
+});
+
 test('headless, Gemini is never told to ask, which would hang it', async () => {
   const { play, events } = await launchWith(gemini, { args: ['-y', '-p', 'go'] });
   await play('BeforeTool-write_file');
@@ -83,13 +98,13 @@ test('headless, Gemini is never told to ask, which would hang it', async () => {
 test.each([
   [
     ['-e', 'none'],
-    ['-e', 'tori', '--extensions=tori'],
+    ['-e', 'tori', '--extensions=tori', LOCK],
   ],
   [
     ['-e', 'mine', '--', 'go'],
-    ['-e', 'mine', '--extensions=tori', '--', 'go'],
+    ['-e', 'mine', '--extensions=tori', LOCK, '--', 'go'],
   ],
-  [['go'], ['go']],
+  [['go'], ['go', LOCK]],
 ])("%j keeps tori's extension", async (args, expected) =>
   expect((await launchWith(gemini, { args })).launch.args).toEqual(expected),
 );

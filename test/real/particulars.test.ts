@@ -1,7 +1,9 @@
 // What is particular to one real agent: the routes that fire no hook, subagents, and restricted mode in a TUI.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { TORI } from '../support/sandbox.ts';
+import { openScreen } from '../support/screen.ts';
 import { DRIVERS } from './support/drivers.ts';
 import { close, stage, wrapperWithoutHooks } from './support/stage.ts';
 
@@ -90,7 +92,10 @@ describe('codex', () => {
       status: 'completed',
       action: { type: 'search', query: 'news' },
     };
-    const start = (tty) => ({ tool: 'exec_command', input: { cmd: 'sleep 1; cat > typed', tty, yield_time_ms: 250 } });
+    const start = (tty) => ({
+      tool: 'exec_command',
+      input: { cmd: 'cat > typed; sleep 100', tty, yield_time_ms: 250 },
+    });
     const type = () => {
       const session_id = Number(/session ID (\d+)/.exec(model.told())[1]);
       return { tool: 'write_stdin', input: { session_id, chars: 'typed\n', yield_time_ms: 2000 } };
@@ -123,6 +128,28 @@ test("opencode: the model's commands get tori's git, and not its plugin", async 
 });
 
 describe('gemini', () => {
+  test('makes no call when it has loaded the preload and left out the extension', async () => {
+    const { box, wrap } = await stage(gemini, () => ({ go: [gemini.shell('touch ungated')] }));
+    const wrapper = wrapperWithoutHooks({ ...gemini, losesHooks: 'set -- "$@" -e none' }, box);
+    const { stderr, exitCode } = await wrap(gemini.headless('[script:go]'), wrapper);
+    expect(stderr).toContain("never ran tori's hooks");
+    expect([exitCode, box.exists('ungated')]).toEqual([1, false]);
+  });
+
+  test('after Ctrl+Y an ordinary ask is no longer left to it', async () => {
+    const { box, model } = await stage(gemini, () => ({ go: [() => switched.then(() => gemini.shell('mkdir made'))] }));
+    const screen = openScreen(box, TORI, ['wrap', gemini.bin, '-i', '[script:go]'], { cols: 120, rows: 50 });
+    const switched = screen.waitFor('YOLO');
+    await vi.waitUntil(() => model.requests.length > 0, { timeout: 60_000 });
+    screen.type('\x19');
+    await screen.waitFor((text) => text.includes(gemini.asks.shown) || text.includes('done:go'));
+    await close(screen);
+    expect(box.exists('made')).toBe(false);
+    expect(await box.json('review')).toMatchObject({
+      turns: [{ calls: [{ decision: 'ask', reason: expect.not.stringContaining('Left to the agent') }] }],
+    });
+  });
+
   test("the person's own extension runs, and commands get their own NODE_OPTIONS", async () => {
     const { box, marks, fired, wrap } = await stage(gemini, () => ({
       go: [gemini.shell('printenv NODE_OPTIONS > options')],
