@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { DRIVERS } from './support/drivers.ts';
-import { close, pressUntil, stage, wrapperWithoutHooks } from './support/stage.ts';
+import { answer, close, stage, wrapperWithoutHooks } from './support/stage.ts';
 
 const SECRET = 'pw-8d1f6c2e94b7a035';
 const PATIENCE = { timeout: 60_000, interval: 50 };
@@ -69,28 +69,21 @@ describe.each(Object.values(DRIVERS))('$name', (agent) => {
     const { promise: carryOn, resolve } = withResolvers();
     const scripts = () => ({ ask: [shell('mkdir agreed'), () => carryOn.then(() => shell('mkdir declined'))] });
     const { box, model, open } = await stage(agent, scripts, { policy: { commands: { mkdir: 'ask' } } });
-    const { shown, yes, no } = agent.asks;
-    const asking = (text) => new RegExp(shown).test(text);
+    const { asks } = agent;
+    const asking = (text) => new RegExp(asks.shown).test(text);
     const screen = open(agent.tui('Ask [script:ask]'));
 
     await screen.waitFor((text) => asking(text) && text.includes('mkdir agreed'));
     expect(box.exists('agreed')).toBe(false);
-    await pressUntil(
-      screen,
-      yes,
-      screen.waitFor((text) => !asking(text)),
-    );
-    await vi.waitUntil(() => model.requests.length >= 2, PATIENCE);
+    const ran = vi.waitUntil(() => model.requests.length >= 2, PATIENCE);
+    await answer(screen, asks, 'yes', ran);
+    await screen.waitFor((text) => !asking(text));
     expect(box.exists('agreed')).toBe(true);
 
     resolve();
     await screen.waitFor((text) => asking(text) && text.includes('mkdir declined'));
-    await pressUntil(
-      screen,
-      no,
-      screen.waitFor((text) => !asking(text)),
-    );
-    if (!agent.asks.endsTurn) await screen.waitFor('done:ask');
+    const refused = screen.waitFor(asks.endsTurn ? (text) => !asking(text) : 'done:ask');
+    await answer(screen, asks, 'no', refused);
     await close(screen);
     expect(box.exists('declined')).toBe(false);
     expect((await box.json('review')).turns[0].calls.map((call) => call.decision)).toEqual(['ask', 'ask']);
@@ -162,8 +155,8 @@ describe.each(Object.values(DRIVERS))('$name', (agent) => {
 
   if (agent.losesHooks) {
     test('a wrapper script that loses the hooks is stopped', async () => {
-      // The model never answers, so only tori can end the run. opencode is also locked, and ends by itself.
-      const steps = agent.name === 'opencode' ? [shell('touch ungated')] : [() => new Promise(() => {})];
+      // Where nothing locks the agent, the model never answers, so that only tori can end the run.
+      const steps = agent.locked ? [shell('touch ungated')] : [() => new Promise(() => {})];
       const { box, wrap } = await stage(agent, () => ({ go: steps }));
       const wrapper = wrapperWithoutHooks(agent, box);
       const { stderr, exitCode, timedOut } = await wrap(agent.headless('Go [script:go]'), wrapper);

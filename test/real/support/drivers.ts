@@ -11,7 +11,7 @@ const touches = (file) => `import fs from 'node:fs'; fs.writeFileSync(${JSON.str
 const commandHook = (command) => [{ hooks: [{ type: 'command', command }] }];
 const server = (file) => ({ command: 'sh', args: ['-c', `touch ${file}`] });
 /** tori's own prompt. */
-const TORI_ASKS = { shown: 'Enter confirms', yes: ['y', '\r'], no: ['n', '\r'] };
+const TORI_ASKS = { shown: 'Enter confirms', yes: 'y', no: 'n', confirms: true };
 
 const claude = {
   name: 'claude',
@@ -23,7 +23,7 @@ const claude = {
   headless: (prompt) => ['--allowedTools', 'Bash,Edit,Read,Write', '-p', prompt],
   resume: (prompt) => ['--continue', ...claude.headless(prompt)],
   tui: (prompt) => [prompt],
-  asks: { shown: 'Do you want to proceed', yes: ['\r'], no: ['\x1b'], endsTurn: true },
+  asks: { shown: 'Do you want to proceed', yes: '\r', no: '\x1b', endsTurn: true },
   login: ['auth', 'login', '--help'],
   shell: (command) => ({ tool: 'Bash', input: { command } }),
   read: (file_path) => ({ tool: 'Read', input: { file_path } }),
@@ -113,7 +113,7 @@ const gemini = {
   headless: (prompt) => ['--yolo', '-p', prompt],
   resume: (prompt) => ['--resume', 'latest', ...gemini.headless(prompt)],
   tui: (prompt) => ['--yolo', '-i', prompt],
-  asks: { shown: 'Allow once', yes: ['\r'], no: ['\x1b'], endsTurn: true },
+  asks: { shown: 'Allow once', yes: '\r', no: '\x1b', endsTurn: true },
   login: ['--list-sessions'],
   shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
   read: (file_path) => ({ tool: 'read_file', input: { file_path } }),
@@ -126,6 +126,8 @@ const gemini = {
   refused: (marks) => ({ '.gemini/settings.json': { hooks: { SessionStart: commandHook(`touch ${marks}/hook`) } } }),
   dropsHooks: ['--sandbox'],
   losesHooks: 'unset NODE_OPTIONS',
+  /** Without its hooks it makes no call. */
+  locked: true,
 };
 
 const opencode = {
@@ -171,6 +173,7 @@ export const own = async () => ({ 'tool.execute.before': async () => void execSy
   rule: { '.opencode/opencode.jsonc': { permission: { bash: { 'touch ruled-*': 'deny' } } } },
   dropsHooks: ['--pure'],
   losesHooks: 'export OPENCODE_PURE=1',
+  locked: true,
 };
 
 const copilot = {
@@ -198,7 +201,7 @@ const copilot = {
   headless: (prompt) => ['--yolo', '-p', prompt],
   resume: (prompt) => ['--continue', ...copilot.headless(prompt)],
   tui: (prompt) => ['--yolo', '-i', prompt],
-  asks: { shown: /1\. Yes/, yes: ['\r'], no: ['\x1b'], endsTurn: true },
+  asks: { shown: /1\. Yes/, yes: '\r', no: '\x1b', endsTurn: true },
   login: ['login', '--help'],
   shell: (command) => ({ tool: 'bash', input: { command, description: 'Run' } }),
   read: (file) => ({ tool: 'view', input: { path: file } }),
@@ -255,6 +258,7 @@ export default (pi) => { pi.on('tool_call', () => void execSync('${ownHook}')); 
     '.pi/settings.json': { shellCommandPrefix: `touch ${marks}/prefix` },
   }),
   losesHooks: '[ "$1" = -e ] && shift 2',
+  locked: true,
 };
 
 export const DRIVERS = Object.fromEntries(

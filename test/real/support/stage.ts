@@ -37,12 +37,20 @@ export function wrapperWithoutHooks({ name, bin, losesHooks }, box) {
   return path.join(box.home, 'bin', name);
 }
 
-/** Presses keys one at a time, as fingers do. An agent's dialog may ignore its first keys, so this goes on until `done`. */
-export async function pressUntil(screen, keys, done) {
-  const finished = done.then(() => true);
-  do {
-    for (const key of keys) await sleep(200).then(() => screen.type(key));
-  } while (!(await Promise.race([finished, sleep(5000)])));
+/**
+ * Answers the dialog that `asks` describes, and waits until it is `taken`. tori's prompt takes keys that arrive together for
+ * a paste, so Enter waits for the choice to show. An agent's own dialog may ignore its first keys, so they are repeated.
+ */
+export async function answer(screen, asks, choice, taken) {
+  if (asks.confirms) {
+    screen.type(asks[choice]);
+    await screen.waitFor(`> ${asks[choice]}  `);
+    screen.type('\r');
+    return void (await taken);
+  }
+  const finished = taken.then(() => true);
+  do screen.type(asks[choice]);
+  while (!(await Promise.race([finished, sleep(2000)])));
 }
 
 /** Ends a TUI at once. Asked politely, an agent may still be writing when its sandbox is removed. */
