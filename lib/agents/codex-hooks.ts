@@ -1,6 +1,6 @@
 // Codex's hooks, and what its transcript adds to them, become events.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Call, Status } from '../session/events.ts';
+import type { Call, Outcome, Status } from '../session/events.ts';
 import type { Fields } from '../settings/parse.ts';
 import type { Host, Launch } from './adapter.ts';
 import { codexCall, codexOutcome } from './codex-tools.ts';
@@ -32,12 +32,9 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
     } else if (item.type === 'CommandExecution' || item.type === 'FileChange') {
       await turns.finish(id, codexOutcome(item));
     } else if (payload.call_id) {
-      // The model has had its answer, so no hook is on its way.
+      // The model has had its answer, so no hook is on its way but a command's.
       const call = turns.open.get(textOf(payload.call_id));
-      const isRunning = /^Process running with session ID|aborted by user/m.test(textsIn(payload.output));
-      await turns.finish(call?.id, {
-        status: call?.tool !== 'shell' ? 'failed' : isRunning ? 'background' : 'rejected',
-      });
+      await turns.finish(call?.id, call?.tool === 'shell' ? toldOf(textsIn(payload.output)) : { status: 'failed' });
     } else if (item.type === 'WebSearch') {
       await turns.gate(codexCall(id, 'web_search', item, host.cwd), {
         agentChecks: false,
@@ -51,16 +48,13 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
     for (const file of transcripts) await follow(file);
   };
 
-  const awaitExits = async (ids: string[], waits: number[]): Promise<void> => {
-    for (const wait of waits) if (ids.some((id) => turns.open.has(id))) await sleep(wait).then(catchUp);
+  const catchUpWhile = async (isLate: () => boolean, waits: number[]): Promise<void> => {
+    for (const wait of waits) if (isLate()) await sleep(wait).then(catchUp);
   };
   /** Codex does not wait for a command's result to be taken. One that is still running is waited for only once. */
   const awaitEarlier = (calls: Call[]): Promise<void> => {
     for (const call of calls) awaited.add(call);
-    return awaitExits(
-      calls.map(({ id }) => id),
-      EXIT_WAITS_MS.slice(0, -1),
-    );
+    return catchUpWhile(() => calls.some(({ id }) => turns.open.has(id)), EXIT_WAITS_MS.slice(0, -1));
   };
   const unreported = (subagent: string | undefined): Call[] =>
     [...turns.open.values()].filter(
@@ -69,7 +63,8 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
 
   const finish = async (payload: Fields): Promise<void> => {
     const id = textOf(payload.tool_use_id);
-    if (payload.tool_name === 'Bash' && payload.transcript_path) await awaitExits([id], EXIT_WAITS_MS);
+    if (payload.tool_name === 'Bash' && payload.transcript_path)
+      await catchUpWhile(() => turns.isRunning(id), EXIT_WAITS_MS);
     const status = objectOf(payload.tool_response).isError ? 'failed' : 'ok';
     await turns.finish(id, { status, output: textsIn(payload.tool_response) });
     // A patch sent through the shell is applied by Codex itself, and the shell call hears no more.
@@ -125,6 +120,14 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
     return '';
   };
   return { onHook, close: () => catchUp().then(turns.close) };
+}
+
+/** How a command went, from the heading of what the model was told. */
+function toldOf(text: string): Outcome {
+  const [heading = ''] = text.split(/^Output:/m, 1);
+  const exit = /^Process exited with code (-?\d+)$/m.exec(heading)?.[1];
+  if (exit) return codexOutcome({ exit_code: Number(exit), aggregated_output: text.slice(heading.length) });
+  return { status: /^Process running with session ID|aborted by user/m.test(heading) ? 'background' : 'rejected' };
 }
 
 /** A command that outlasts its yield time goes on in the background. Any other tool that fails fires no hook. */

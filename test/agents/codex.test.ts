@@ -67,6 +67,27 @@ test("Codex waits for the result's hook of every tool but the shell, and of that
   expect(paces(await groupsOf(['exec', '--ephemeral']), 'Bash')).toEqual([false]);
 });
 
+test.each([
+  ['Process exited with code 3\nOutput:\nProcess running with session ID 1', { status: 'failed', exit: 3 }],
+  ['Process running with session ID 1\nOutput:\nProcess exited with code 0', { status: 'background' }],
+  ['exec_command failed', { status: 'rejected' }],
+])('a command of which the model is told first: %j', async (output, outcome) => {
+  const { play, log, launch, calls, outcomes } = await withTranscript();
+  await play('PreToolUse-shell-exit3');
+  log({ type: 'response_item', payload: { type: 'function_call_output', call_id: calls()[0].id, output } });
+  await launch.close();
+  expect(outcomes()).toMatchObject([outcome]);
+});
+
+test('a background command is not taken for a success because its hook came before its exit', async () => {
+  const { play, log, recorded, outcomes } = await withTranscript();
+  for (const name of ['PreToolUse-shell-exit3', 'Stop']) await play(name);
+  const reported = play('PostToolUse-shell-exit3');
+  setImmediate(log, recorded['transcript-shell-exit3']);
+  await reported;
+  expect(outcomes()).toMatchObject([{ status: 'background' }, { exit: 3 }]);
+});
+
 test('without a transcript no exit code is claimed', async () => {
   const { play, outcomes } = await launchWith(codex);
   await play('PreToolUse-shell-exit3');

@@ -28,6 +28,10 @@ export class Turns {
     return reply;
   }
 
+  isRunning(id: string): boolean {
+    return this.open.has(id) || this.background.has(id);
+  }
+
   /** Only the first outcome of a call counts, unless it says that the call is still running. */
   async finish(id: string | undefined, outcome: Outcome): Promise<void> {
     if (id === undefined || !(this.open.delete(id) || this.background.delete(id))) return;
