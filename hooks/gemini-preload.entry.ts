@@ -42,16 +42,20 @@ if (extension) {
     return emit.call(this, name, ...args);
   };
   syncBuiltinESMExports();
-  // Whatever starts Gemini, such as npx, must pass the lock on.
-  if (process.env.GEMINI_CLI_NO_RELAUNCH || process.env.SANDBOX)
-    process.argv = process.argv.filter((arg) => arg !== `--${LOCK_OPTION}`);
 }
 
-// Gemini starts itself a second time, with this set. Whatever that process starts gets the person's own environment.
-if (process.env.GEMINI_CLI_NO_RELAUNCH) {
+// Whatever starts Gemini, such as npx, must pass everything on. So must Gemini, which starts itself a second time unless
+// one of these is set. What that last process starts gets the person's own environment.
+if ((process.env.GEMINI_CLI_NO_RELAUNCH || process.env.SANDBOX) && isGemini()) {
+  process.argv = process.argv.filter((arg) => arg !== `--${LOCK_OPTION}`);
   delete process.env.TORI_GEMINI;
   if (nodeOptions === undefined) delete process.env.NODE_OPTIONS;
   else process.env.NODE_OPTIONS = nodeOptions;
+}
+
+function isGemini(): boolean {
+  const [, script = ''] = process.argv;
+  return existsSync(script) && /gemini(-cli\/.*|[^/]*)$/.test(fs.realpathSync(script));
 }
 
 async function listExtensions(): Promise<string[]> {

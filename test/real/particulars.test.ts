@@ -54,6 +54,8 @@ test.each([codex, copilot])('$name: the TUI is stopped when a wrapper script has
 
 test.each([codex, gemini])('$name: is gated behind npx', async (agent) => {
   const { box, wrap } = await stage(agent, () => ({ go: [agent.shell('touch forbidden')] }), { policy });
+  // npx sees this too, and must not be taken for Gemini's last process.
+  box.env.GEMINI_CLI_NO_RELAUNCH = 'true';
   // npx also looks above the project.
   fs.symlinkSync(path.dirname(path.dirname(agent.bin)), path.join(box.root, 'node_modules'));
   await wrap(['--offline', '--', agent.name, ...agent.headless('[script:go]')], 'npx');
