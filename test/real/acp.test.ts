@@ -1,6 +1,7 @@
 // Real ACP agents under tori, with the SDK's client as the editor.
+import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { bash, claudeBox } from './support/claude-run.ts';
 import { AGENTS_BIN } from './support/claude.ts';
 import { DRIVERS } from './support/drivers.ts';
@@ -105,6 +106,22 @@ test("an untrusted folder's settings and git run nothing, however the session is
 });
 
 test.each([
+  ['claude', CLAUDE],
+  ['gemini', [DRIVERS.gemini.bin, '--acp', '--yolo']],
+  ['opencode', [DRIVERS.opencode.bin, 'acp']],
+])('%s does not outlive a tori that is killed', async (name, command) => {
+  const thinking = vi.fn(() => new Promise(() => {}));
+  const { box } = await stage(DRIVERS[name], () => ({ main: [thinking] }));
+  const editor = await openEditor(box, command);
+  const turn = editor.prompt((await editor.agent.request('session/new', editor.place)).sessionId, '[script:main]');
+  await vi.waitUntil(() => thinking.mock.calls.length > 0, { timeout: 60_000 });
+  expect(processesOf(box).length).toBeGreaterThan(1);
+  process.kill(editor.pid, 'SIGKILL');
+  await expect(turn).rejects.toThrow();
+  await expect.poll(() => processesOf(box), { timeout: 30_000 }).toEqual([]);
+});
+
+test.each([
   ['gemini', ['--acp'], 'unverified'],
   ['opencode', ['acp'], 'failed'],
   ['copilot', ['--acp'], 'failed'],
@@ -129,3 +146,15 @@ test.each([
   ]);
   expect(editor.shown()).toMatch(/only recorded[^]*tori: (Checks failed|Unverified)/);
 });
+
+/** The command lines of the processes that have this sandbox's home. */
+function processesOf({ home }) {
+  return fs.readdirSync('/proc').flatMap((pid) => {
+    try {
+      const read = (name) => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8');
+      return read('environ').split('\0').includes(`HOME=${home}`) ? [read('cmdline')] : [];
+    } catch {
+      return [];
+    }
+  });
+}

@@ -34,6 +34,7 @@ export async function openEditor(box, command, answer = () => 'allow_once') {
   const clientCapabilities = { fs: { readTextFile: true, writeTextFile: true } };
   await agent.request('initialize', { protocolVersion: 1, clientCapabilities });
   return {
+    pid: tori.pid,
     agent,
     place: { cwd: box.project, mcpServers: [] },
     prompt: (sessionId, text, ...more) =>
