@@ -135,6 +135,8 @@ export interface Launch {
   helloOverdue?(progress: Progress): boolean;
   /** The option at which the agent exits 1 when its hooks have not loaded. */
   lock?: string;
+  /** Asks the agent, in an empty folder and with no conversation. Undefined when it does not say. */
+  wouldLoadHooks?(cwd: string): Promise<boolean | undefined>;
   /** Turns a hook's payload into events, and their replies into the text that the agent reads. A throw blocks the call. */
   onHook(hook: string, payload: unknown): Promise<string>;
   onStart?(pid: number): void;
