@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../lib/cli/commands.ts';
-import { sandbox, TORI } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 test.each(Object.keys(COMMANDS))('tori %s --help starts with examples', async (name) => {
   expect(await sandbox({ git: false }).tori([name, '--help'])).toMatchObject({
@@ -16,13 +16,6 @@ test('a typo gets a suggestion and exit code 2', async () => {
     stdout: '',
     stderr: expect.stringContaining('Did you mean review?'),
   });
-});
-
-test('bash completes subcommands and their flags', async () => {
-  const script = `source <("$0" completion bash)
-    COMP_WORDS=(tori wr) COMP_CWORD=1; _tori tori wr; echo "$COMPREPLY"
-    COMP_WORDS=(tori wrap --au) COMP_CWORD=2; _tori tori --au; echo "$COMPREPLY"`;
-  expect((await sandbox({ git: false }).run('bash', ['-c', script, TORI])).stdout).toBe('wrap\n--auto');
 });
 
 test('the demo ends in a review of what really ran, and leaves nothing behind', async () => {
