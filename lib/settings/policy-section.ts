@@ -29,10 +29,19 @@ export interface PolicySection extends Rules {
   trustedSources: string[];
 }
 
-const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
-const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
-const TOOLS: Tool[] = ['shell', 'read_file', 'search', 'write_file', 'edit_file', 'fetch', 'web_search', 'subagent'];
-const POLICY_KEYS = [...CLASSES, 'rules', 'commands', 'hazards', 'taint'] as const;
+export const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
+export const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
+export const TOOLS: Tool[] = [
+  'shell',
+  'read_file',
+  'search',
+  'write_file',
+  'edit_file',
+  'fetch',
+  'web_search',
+  'subagent',
+];
+export const POLICY_KEYS = [...CLASSES, 'rules', 'commands', 'hazards', 'taint'] as const;
 
 /** Reads the `policy` key of a file, and checks that no rule has strayed from it. `others` may stand beside it. */
 export function readPolicySection(notes: Notes, others: string[] = []): PolicySection {

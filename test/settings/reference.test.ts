@@ -1,8 +1,10 @@
-// The schema and the table in the docs are made here from lib/settings/keys.ts. After changing that, run this with -u.
+// The schemas and the table in the docs are made here from lib/settings/keys.ts. After changing that, run this with -u.
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { SETTINGS } from '../../lib/settings/keys.ts';
+import { PROPOSAL, REPOSITORY_SETTINGS, SETTINGS } from '../../lib/settings/keys.ts';
+import { CLASSES, DECISIONS, POLICY_KEYS, TOOLS } from '../../lib/settings/policy-section.ts';
+import { HAZARD_IDS, HAZARDS } from '../../lib/shell/hazards/index.ts';
 
 const docs = (file) => path.join(import.meta.dirname, '../../docs', file);
 
@@ -20,13 +22,54 @@ function rowsOf(shape, at = []) {
   return [`| \`${at.join('.')}\` | ${shape.expects} | ${initial} | ${shape.about} |\n`];
 }
 
-test('the JSON Schema matches the table of keys', async () => {
-  const schema = {
-    $schema: 'http://json-schema.org/draft-07/schema#',
-    title: "tori's settings",
-    ...schemaOf(SETTINGS),
+function policySchema(decisions) {
+  const named = (description, more) => ({
+    description,
+    type: 'object',
+    additionalProperties: { enum: decisions },
+    ...more,
+  });
+  const loosens = decisions.includes('allow');
+  const hazards = HAZARD_IDS.filter((id) => HAZARDS[id].severity !== 'locked');
+  const keys = {
+    ...Object.fromEntries(
+      CLASSES.map((name) => [name, { description: `Calls of the class ${name}`, enum: decisions }]),
+    ),
+    rules: named("By tool: one of these, or the agent's own name for one", {
+      properties: Object.fromEntries(TOOLS.map((tool) => [tool, { enum: decisions }])),
+    }),
+    commands: named("By a command's leading words"),
+    hazards: named("By a hazard's id", {
+      propertyNames: { enum: hazards },
+      additionalProperties: { enum: loosens ? ['off', false, ...decisions] : decisions },
+    }),
+    taint: closed({
+      trusted: {
+        description: 'Hosts and repositories whose text does not taint a session',
+        type: 'array',
+        items: { type: 'string' },
+      },
+    }),
   };
-  await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(docs('settings.schema.json'));
+  expect(Object.keys(keys)).toEqual([...POLICY_KEYS]);
+  return closed({ ...keys, taint: loosens ? keys.taint : undefined });
+}
+
+const closed = (properties) => ({ type: 'object', properties, additionalProperties: false });
+const file = (properties) => closed({ $schema: { type: 'string' }, ...properties });
+
+test.each([
+  ['settings', "tori's settings", () => schemaOf(SETTINGS)],
+  ['policy', "tori's policy.yaml", () => file({ policy: policySchema(DECISIONS) })],
+  [
+    'repository-settings',
+    '.tori/settings.json',
+    () => file({ policy: policySchema(['ask', 'deny']), ...schemaOf(REPOSITORY_SETTINGS).properties }),
+  ],
+  ['project', '.tori/project.json', () => file(schemaOf(PROPOSAL).properties)],
+])('%s.schema.json matches the tables of keys', async (name, title, body) => {
+  const schema = { $schema: 'http://json-schema.org/draft-07/schema#', title, ...body() };
+  await expect(`${JSON.stringify(schema, undefined, 2)}\n`).toMatchFileSnapshot(docs(`${name}.schema.json`));
 });
 
 test('the reference matches the table of keys', async () => {
