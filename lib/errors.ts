@@ -12,6 +12,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The message for a failure that nothing on its way has explained. */
+export function lastWordOn(error: unknown): string {
+  const full = codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+  return full ? `The disk is full (${messageOf(error)}). Free some space and try again.` : messageOf(error);
+}
+
 /** The system's name for a failure, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;

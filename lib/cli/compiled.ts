@@ -1,14 +1,17 @@
 // Runs a bundle from V8's compiled form of it, which takes a fraction of the time that compiling does.
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { isatty } from 'node:tty';
 import { Script } from 'node:vm';
 import { packageFile } from '../package-root.ts';
 
+const HASH_BYTES = 20;
+
 export function runCompiled(name: string): void {
   const file = packageFile(`dist/${name}.cjs`);
   // A run on a terminal uses other code than one without.
   const cache = packageFile(`dist/${name}.${process.arch}-${process.version}-${isatty(1) ? 'tty' : 'pipe'}.cache`);
-  const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
+  const cachedData = load(cache);
   // The bundler has wrapped the code in a function.
   const script = new Script(fs.readFileSync(file, 'utf8'), { filename: file, cachedData });
   // It holds the functions that have run, so it is saved after a whole session, which sets the title, and not after --help.
@@ -17,11 +20,27 @@ export function runCompiled(name: string): void {
   script.runInThisContext()(require, file);
 }
 
+/** V8 does not check these bytes, and crashes on damaged ones. So they end with their hash. */
+function load(cache: string): Buffer | undefined {
+  try {
+    const bytes = fs.readFileSync(cache);
+    const data = bytes.subarray(0, -HASH_BYTES);
+    return hashOf(data).equals(bytes.subarray(-HASH_BYTES)) ? data : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function hashOf(data: Buffer): Buffer {
+  return createHash('sha1').update(data).digest();
+}
+
 function save(cache: string, script: Script): void {
   try {
     const draft = `${cache}.${process.pid}`;
     try {
-      fs.writeFileSync(draft, script.createCachedData(), { flush: true });
+      const data = script.createCachedData();
+      fs.writeFileSync(draft, Buffer.concat([data, hashOf(data)]), { flush: true });
       fs.renameSync(draft, cache);
     } finally {
       fs.rmSync(draft, { force: true });

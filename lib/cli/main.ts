@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
-import { codeOf, messageOf, ToriError } from '../errors.ts';
+import { codeOf, lastWordOn, ToriError } from '../errors.ts';
 import { COMMANDS, type CommandModule } from './commands.ts';
 import { hasScreen } from './has-screen.ts';
 import { warn } from './output.ts';
@@ -54,6 +54,6 @@ function report(error: unknown, debug: boolean): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   const isLost = (error as NodeJS.ErrnoException | undefined)?.syscall === 'uv_cwd';
   if (debug && error instanceof Error) warn(String(error.stack));
-  else warn(isLost ? 'The current folder no longer exists. Change to one that does.' : messageOf(error));
+  else warn(isLost ? 'The current folder no longer exists. Change to one that does.' : lastWordOn(error));
   return error instanceof ToriError ? error.exitCode : 1;
 }

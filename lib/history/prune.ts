@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pruneAudit } from '../gate/audit/prune.ts';
 import { noticePath } from '../inbox/notices.ts';
-import { conversationsFolder } from '../session/journal-conversations.ts';
+import { conversationsFolder, readPointer } from '../session/journal-conversations.ts';
 import { listSessions } from '../session/journal-list.ts';
 import { knownRuns } from '../session/runs.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { getJson, namesIn } from '../workers/files.ts';
+import { namesIn } from '../workers/files.ts';
 import { daysAgo } from './days.ts';
 
 /** `scratch` is a folder on the same disk, which is cleared away if tori is killed. */
@@ -32,6 +32,6 @@ function pruneSessions(before: number): void {
   }
   for (const name of namesIn(conversationsFolder())) {
     const file = path.join(conversationsFolder(), name);
-    if (isOld(file) && !kept.has(getJson<{ session: string }>(file)?.session)) fs.rmSync(file, { force: true });
+    if (isOld(file) && !kept.has(readPointer(file))) fs.rmSync(file, { force: true });
   }
 }

@@ -25,6 +25,13 @@ export function followJournal(session: SessionInfo, from: number = 0): () => Jou
   };
 }
 
+/** Whether a line that cannot be read comes after the last record of this type, or anywhere if there is none. */
+export function isDamagedSince(session: SessionInfo, type: JournalRecord['type']): boolean {
+  const lines = readBytes(session, 0, Infinity).toString().split('\n');
+  const last = lines.findLast((line) => line && (parseLines(line)[0]?.type ?? type) === type);
+  return last !== undefined && parseLines(last).length === 0;
+}
+
 /** The first line alone. */
 export function readHeader(session: SessionInfo): SessionRecord {
   const bytes = readBytes(session, 0, HEADER_BYTES);

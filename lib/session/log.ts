@@ -1,16 +1,21 @@
 // Where a run's records go: the journal of its session, the live marks, and the audit log.
+import { existsSync } from 'node:fs';
 import type { AuditEntry } from '../gate/audit/line.ts';
 import { audit } from '../gate/audit/write.ts';
+import { tildify } from '../paths.ts';
 import { type LiveMarks, watchMarks } from '../review/live.ts';
 import type { Project } from '../trust/project.ts';
 import type { EventOf } from './events.ts';
-import { rememberConversation, sessionOfConversation } from './journal-conversations.ts';
-import { listSessions, sessionById, type SessionInfo } from './journal-list.ts';
-import { readHeader, readJournal } from './journal-read.ts';
+import { isConversationLost, rememberConversation, sessionOfConversation } from './journal-conversations.ts';
+import { journalFile, listSessions, sessionById, type SessionInfo } from './journal-list.ts';
+import { isDamagedSince, readHeader, readJournal } from './journal-read.ts';
 import { createJournal, type Journal, reopenJournal } from './journal.ts';
 import type { JournalRecord, RunRecord } from './records.ts';
 
 type Unstamped<Record = JournalRecord> = Record extends unknown ? Omit<Record, 'at'> : never;
+
+/** What was lost may have been the record of a taint. */
+const LOST = { type: 'taint', id: '', source: 'an earlier run, whose record is damaged' } as const;
 
 export interface LogOptions {
   agent: string;
@@ -70,8 +75,10 @@ export class SessionLog {
     const known = conversation === undefined ? undefined : this.sessionOf(forkOf ?? conversation);
     const isAnother =
       conversation !== undefined && this.conversation !== undefined && conversation !== this.conversation;
+    const lost = conversation !== undefined && isConversationLost(this.agent, forkOf ?? conversation);
     this.conversation = conversation ?? this.conversation;
     if (known && known.id !== this.open?.journal.id) this.resume(known);
+    else if (lost) this.record(LOST);
     else if (!known && start === 'resumed') {
       this.record({
         type: 'note',
@@ -79,6 +86,13 @@ export class SessionLog {
       });
     } else if (this.open && (start === 'cleared' || (start === 'new' && isAnother))) this.record({ type: 'cleared' });
     if (this.open) this.remember(this.open.journal.id);
+  }
+
+  /** The last words, which must not point to a review that is not there. */
+  summary(): string {
+    const file = journalFile(this.options.project.id, this.id);
+    if (existsSync(file)) return this.marks.summary();
+    return `The journal ${tildify(file)} was deleted during the session, so there is nothing to review.`;
   }
 
   close(): void {
@@ -94,16 +108,18 @@ export class SessionLog {
   private resume(session: SessionInfo): void {
     const earlier = readJournal(session);
     const taint = lastTaint(earlier);
+    const lost = !taint && isDamagedSince(session, 'untaint');
     this.close();
     this.open = this.taint = undefined;
     if (readHeader(session).project === this.options.project.root) {
       this.taint = taint?.source;
       this.begin(reopenJournal(session), earlier);
-      return;
+    } else {
+      // A session belongs to one working tree, but what the model has read comes along.
+      this.record({ type: 'note', text: `This conversation began in another folder, as session ${session.id}.` });
+      if (taint) this.record(taint);
     }
-    // A session belongs to one working tree, but what the model has read comes along.
-    this.record({ type: 'note', text: `This conversation began in another folder, as session ${session.id}.` });
-    if (taint) this.record(taint);
+    if (lost) this.record(LOST);
   }
 
   private current(): { journal: Journal; marks: LiveMarks } {

@@ -1,7 +1,7 @@
 // The server side of hooks/relay.sh. Loopback TCP is the one channel that bash opens without starting a program.
 import { writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
-import { messageOf } from '../errors.ts';
+import { lastWordOn } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
 import { randomToken } from './token.ts';
 
@@ -80,7 +80,7 @@ function receive(socket: Socket, hook: string, handle: HookHandler): void {
       if (size > MAX_PAYLOAD) throw new Error(`it is larger than ${MAX_PAYLOAD / 2 ** 20} MB`);
       answer = `+${await handle(hook, Buffer.concat(chunks).toString('utf8', 0, size - 1))}`;
     } catch (error) {
-      answer = `-tori stopped this call: ${messageOf(error)}`;
+      answer = `-tori stopped this call: ${lastWordOn(error)}`;
     }
     socket.end(`${answer}\0`);
   });

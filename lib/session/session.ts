@@ -1,7 +1,7 @@
 // A running session: it takes an agent's events, in order, and answers them. It knows no agent and no terminal.
 import type { Environment, Launch } from '../agents/adapter.ts';
 import { setImmediate } from 'node:timers/promises';
-import { messageOf } from '../errors.ts';
+import { lastWordOn, messageOf } from '../errors.ts';
 import { decide } from '../gate/decide.ts';
 import { policyFor } from '../gate/policy.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
@@ -188,7 +188,7 @@ export class Session {
     if (!log.started) return undefined;
     this.unheard(() => log.record({ type: 'exit', code }));
     log.close();
-    return log.marks.summary();
+    return log.summary();
   }
 
   private async startTurn({ text, mentions }: EventOf<'prompt'>): Promise<void> {
@@ -250,6 +250,6 @@ export class Session {
   }
 
   private unheard(work: () => unknown): void {
-    new Promise((resolve) => resolve(work())).catch((error) => this.faults.add(messageOf(error)));
+    new Promise((resolve) => resolve(work())).catch((error) => this.faults.add(lastWordOn(error)));
   }
 }

@@ -1,6 +1,7 @@
 // A session's snapshots, as the main thread sees them. All the work is done by a worker, in the order asked.
+import { existsSync } from 'node:fs';
 import { messageOf, ToriError } from '../errors.ts';
-import { realPath } from '../paths.ts';
+import { realPath, tildify } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import type { Target } from '../shell/facts.ts';
 import { placeOf } from './place.ts';
@@ -41,7 +42,13 @@ export function openKeeper(options: KeeperOptions): Keeper {
   return {
     turnStarted: ({ wholeTurn } = { wholeTurn: false }) =>
       snapshot(wholeTurn && !thread.started ? thread.firstTurn() : thread.ask('turnStarted', wholeTurn)),
-    beforeCall: (call) => snapshot(thread.ask('beforeCall', call.id, filesOf(call))),
+    beforeCall(call) {
+      // The agent's shell follows a folder that was moved, and would change files that no snapshot looks at.
+      const { root } = options.project;
+      if (existsSync(root)) return snapshot(thread.ask('beforeCall', call.id, filesOf(call)));
+      const gone = `${tildify(root)} has been moved or deleted. Put it back, or start tori again where it is now. After a deletion, make the folder again, pick an id from \`tori snapshots\` there, and run \`tori undo ID --force -- .\``;
+      return snapshot(Promise.reject(new Error(gone)));
+    },
     afterCall: (id, { ran } = { ran: true }) => orNote(thread.ask('afterCall', id, ran)),
     turnEnded({ wholeTurn } = { wholeTurn: false }) {
       const ended = orNote(thread.ask('turnEnded', wholeTurn));

@@ -53,5 +53,10 @@ function turnsIn(records: JournalRecord[]): TurnView[] {
 
 function journalOf(id: string): JournalRecord[] {
   const session = sessionById(id);
-  return session ? readJournal(session) : [];
+  try {
+    return session ? readJournal(session) : [];
+  } catch {
+    // A damaged journal costs the snapshots their labels, and must not stand in the way of an undo.
+    return [];
+  }
 }

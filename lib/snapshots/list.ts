@@ -11,6 +11,7 @@ import { gapsIn, leftOutOf } from './gaps.ts';
 import { labeller, type Label } from './labels.ts';
 import type { Snapshot } from './log.ts';
 import { loadLimits, megabytes } from './rules.ts';
+import { MissingObject } from './store.ts';
 import { isStored, TreeReader } from './tree.ts';
 
 export interface SnapshotRow extends Label {
@@ -37,15 +38,13 @@ export function rowsOf(snapshots: Snapshot[]): SnapshotRow[] {
   return snapshots.map((snapshot) => {
     const { id, at, session, roots, log } = snapshot;
     const next = log.snapshots[log.snapshots.indexOf(snapshot) + 1]?.roots ?? roots;
-    const changes = isStored(log.store, next)
-      ? changesBetween(new TreeReader(log.store), roots, next, { staged: false })
-      : [];
+    const changes = unlessDamaged(() => changesBetween(new TreeReader(log.store), roots, next, { staged: false }));
     return {
       id,
       at,
       session: log.undo ? null : session,
       ...label(snapshot),
-      changedNext: changedFiles(changes).length,
+      changedNext: changedFiles(changes ?? []).length,
       leftOut: gapsIn(roots),
     };
   });
@@ -71,5 +70,15 @@ export function rowsText(rows: SnapshotRow[], paint: Paint, width: number): stri
 /** The store's size, and what the snapshot left out. */
 export function storeText({ log: { store, project }, roots }: Snapshot): string[] {
   const size = `The store holds ${megabytes(store.usage())} of at most ${megabytes(loadLimits().storeBytes)}.`;
-  return [size, ...[leftOutOf(store, roots, project.root) ?? []].flat().map(visible)];
+  return [size, ...[unlessDamaged(() => leftOutOf(store, roots, project.root)) ?? []].flat().map(visible)];
+}
+
+/** One snapshot that is pruned or damaged must not hide the rest. */
+function unlessDamaged<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof MissingObject) return undefined;
+    throw error;
+  }
 }

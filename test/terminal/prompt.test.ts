@@ -49,7 +49,7 @@ describe.each([
     await agent.closed();
     await until(() => expect(stateOf(agent)).toEqual(before));
     if (first.includes('\x1b7')) expect(saved()).toEqual(savedBefore);
-    expect(agent.answers()).toEqual([{ choice: 'deny' }]);
+    await until(() => expect(agent.answers()).toEqual([{ choice: 'deny' }]));
 
     void agent.ask();
     await agent.waitFor(TITLE);
