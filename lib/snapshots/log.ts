@@ -106,7 +106,10 @@ export function readLog(store: Store, id: string): Log | undefined {
   if (header?.type !== 'log') return undefined;
   const log: Log = { id, store, file, project: header.project, undo: header.undo ?? false, snapshots: [] };
   const { snapshots } = log;
+  let latest = header.at;
   for (const line of lines) {
+    // Time orders everything from here on, so it must not run backwards where the clock was set back.
+    line.at = latest = Math.max(line.at, latest);
     if (line.type === 'snapshot') {
       const { at, session, turn = false, roots } = line;
       const since = Math.max(log.open?.since ?? 0, snapshots.at(-1)?.at ?? 0);

@@ -57,7 +57,7 @@ class Relay {
     // The shell resets the terminal if tori is stopped by a signal that it cannot catch.
     this.listen('SIGCONT', () => this.terminal.taken && this.take());
     this.listen('exit', () => this.abandon());
-    this.attach();
+    this.resize();
     try {
       this.job = await startJob(this.options, this.pty.path, (signal) => (this.suspension = this.suspend(signal)));
     } catch (error) {
@@ -67,6 +67,8 @@ class Relay {
     const { pid, exited, kill } = this.job;
     this.watchdog = startWatchdog(-pid, 1);
     this.watchdog.setUndo(this.display.undo());
+    // Only now, so that the terminal is never raw with nobody to put it right.
+    this.attach();
     this.early.forEach(kill);
     const screen = { ask: this.prompts.ask.bind(this.prompts), insert: this.keyboard.insert.bind(this.keyboard) };
     return { pid, kill, exited: exited.then((status) => this.finish(status)), screen: isatty(0) ? screen : undefined };

@@ -26,7 +26,7 @@ kill -s TERM -- "$1" 2>&-
 kill -s CONT -- "$1" 2>&-
 if [ -t 2 ]; then
   printf %s "$undo" >&2
-  case $(stty -a <&2) in *-opost*) stty sane <&2 ;; esac
+  case $(stty -a <&2) in *[!-]iutf8*-opost*) stty sane ixon iutf8 <&2 ;; *-opost*) stty sane ixon <&2 ;; esac
 fi
 exec 2>&-
 sleep 1

@@ -8,7 +8,7 @@ import { audit } from '../../lib/gate/audit/write.ts';
 import { daysAgo } from '../../lib/history/days.ts';
 import { listInbox } from '../../lib/inbox/inbox.ts';
 import { configPath, statePath } from '../../lib/paths.ts';
-import { forgetProposals } from '../../lib/project/proposals.ts';
+import { forgetProposals } from '../../lib/project/accept.ts';
 import { readRemote } from '../../lib/remote/store.ts';
 import { sinceLastLook } from '../../lib/review/looked.ts';
 import { sessionOfConversation } from '../../lib/session/journal-conversations.ts';
