@@ -12,10 +12,12 @@ const box = createSandbox({
 });
 const options = { cwd: box.project, env: box.env };
 
-const piped = (...args: string[]) => (): void => {
-  const { status, stderr } = spawnSync(process.execPath, args, options);
-  if (status !== 0) throw new Error(`${args.join(' ')}: ${stderr}`);
-};
+const piped =
+  (...args: string[]) =>
+  (): void => {
+    const { status, stderr } = spawnSync(process.execPath, args, options);
+    if (status !== 0) throw new Error(`${args.join(' ')}: ${stderr}`);
+  };
 
 /** The time until the program prints `until`, or else until it exits. */
 const onTerminal = (args: string[], until?: string) => (): Promise<number> =>
@@ -35,11 +37,19 @@ try {
     node: piped('-e', '0'),
     nodeOnTerminal: onTerminal(['-e', '0']),
     started: onTerminal([TORI, 'wrap', `${box.home}/bin/claude`], 'started'),
+    headless: onTerminal([TORI, 'wrap', '--unattended', `${box.home}/bin/claude`], 'started'),
     whole: piped(TORI, 'wrap', '--auto', 'true'),
     wholeOnTerminal: onTerminal([TORI, 'wrap', '--auto', 'true']),
     ...Object.fromEntries(others.map((line) => [line, piped(TORI, ...line.split(' '))])),
   });
-  report('`tori wrap claude` on a terminal, until the agent starts', times.started, '`node -e 0`', times.nodeOnTerminal, 3);
+  report(
+    '`tori wrap claude` on a terminal, until the agent starts',
+    times.started,
+    '`node -e 0`',
+    times.nodeOnTerminal,
+    3,
+  );
+  report('The same unattended, with the exec watch', times.headless, '`node -e 0`', times.nodeOnTerminal, 3);
   report('`tori wrap --auto true`, start to exit', times.whole, '`node -e 0`', times.node, 4);
   report('The same on a terminal', times.wholeOnTerminal, '`node -e 0`', times.nodeOnTerminal, 4);
   for (const line of others) report(`\`tori ${line}\``, times[line], '`node -e 0`', times.node);

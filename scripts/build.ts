@@ -26,6 +26,19 @@ const keepApart: Plugin = {
   },
 };
 
+/** In CommonJS, esbuild copies a built-in module's properties for each file that imports it. This makes it once. */
+const shareBuiltIns: Plugin = {
+  name: 'share-built-ins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:/ }, ({ path: name, kind, namespace }) =>
+      kind === 'import-statement' && namespace === 'file' ? { path: name, namespace: 'built-in' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'built-in' }, ({ path: name }) => ({
+      contents: `export { default } from '${name}'; export * from '${name}';`,
+    }));
+  },
+};
+
 const shared = {
   outdir: 'dist',
   bundle: true,
@@ -46,6 +59,7 @@ const production = { 'process.env.NODE_ENV': '"production"' };
 const commonJs = {
   ...shared,
   format: 'cjs',
+  plugins: [keepApart, shareBuiltIns],
   outExtension: { '.js': '.cjs' },
   define: { ...production, 'import.meta.url': '__url' },
 } satisfies BuildOptions;
@@ -54,7 +68,7 @@ const ownUrl = "'use strict';const __url=require('node:url').pathToFileURL(__fil
 const results = await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: 'bin/cli.ts', ...separatePrograms() },
+    entryPoints: { cli: 'bin/cli.ts', ...filesEnding('.entry.ts') },
     format: 'esm',
     splitting: true,
     define: { ...production, __filename: 'import.meta.url' },
@@ -64,6 +78,8 @@ const results = await Promise.all([
     ...commonJs,
     entryPoints: {
       tori: 'bin/tori.ts',
+      // A thread starts in half the time without the module loader.
+      ...filesEnding('.worker.ts'),
       ...Object.fromEntries(Object.entries(APART).map(([name, file]) => [file, name])),
     },
     banner: { js: ownUrl },
@@ -92,12 +108,12 @@ const results = await Promise.all([
 chmodSync('dist/tori.cjs', 0o755);
 writeFileSync('dist/LICENSES.txt', bundledLicences(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
 
-/** Workers, launchers and plugins: `lib/x/name.entry.ts` becomes `dist/name.js`. */
-function separatePrograms(): Record<string, string> {
+/** Launchers and plugins (`name.entry.ts`) and threads (`name.worker.ts`), by name. */
+function filesEnding(ending: string): Record<string, string> {
   const files = ['lib', 'hooks'].flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => path.join(folder, file)),
   );
   return Object.fromEntries(
-    files.filter((file) => file.endsWith('.entry.ts')).map((file) => [path.basename(file, '.entry.ts'), file]),
+    files.filter((file) => file.endsWith(ending)).map((file) => [path.basename(file, ending), file]),
   );
 }

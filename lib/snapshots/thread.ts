@@ -81,7 +81,7 @@ export class Thread {
     clearTimeout(this.timer);
     const { project, record, ownRead } = this.options;
     const turn = ownRead && new Int32Array(new SharedArrayBuffer(4));
-    const worker = new Worker(packageFile('dist/snapshots.js'), {
+    const worker = new Worker(packageFile('dist/snapshots.cjs'), {
       workerData: { project, logId: this.logId, asked, turn } satisfies WorkerData,
       env: { ...process.env },
       execArgv: [],

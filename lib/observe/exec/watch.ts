@@ -35,7 +35,7 @@ export function openExecWatch(
 ): Watch {
   const socket = bindSocket(runFolder);
   const bell = openBell();
-  const worker = new Worker(packageFile('dist/exec-receiver.js'), {
+  const worker = new Worker(packageFile('dist/exec-receiver.cjs'), {
     workerData: {
       socket,
       stop: bell.descriptor,
