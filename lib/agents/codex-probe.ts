@@ -15,7 +15,7 @@ const REQUESTS = [
 export async function wouldRunHooks(
   [file, ...args]: [string, ...string[]],
   commands: string[],
-  options: { cwd: string; env: Environment; cancelSignal: AbortSignal },
+  options: { cwd: string; env: Environment; cancelSignal: AbortSignal; timeout: number },
 ): Promise<boolean | undefined> {
   const { execa } = await import('execa');
   const server = execa(file, [...args, 'app-server'], {

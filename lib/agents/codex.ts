@@ -113,11 +113,17 @@ async function launch(host: Host): Promise<Launch> {
   const images = valuesOf(host.args, '-i', '--image').flatMap((list) => list.split(','));
   const { onHook, close } = codexHooks(host, { images, forkOf });
   const probe = new AbortController();
+  const wouldLoadHooks = async (cwd: string): Promise<boolean | undefined> => {
+    const { wouldRunHooks } = await import('./codex-probe.ts');
+    const options = { cwd, env: host.env, cancelSignal: probe.signal, timeout: startAllowance(host) };
+    return wouldRunHooks([...programOf(host), ...flags], [...commands.values()], options);
+  };
   return {
     args: [...flags, ...toolFlags(host), ...host.args],
     headless: /^(exec|e|review)$/.test(words[0] ?? ''),
     folderRule: host.trusted ? undefined : strictestOf(folderRules(host.folder)),
-    helloOverdue: helloWatch(host, flags, [...commands.values()], probe.signal),
+    helloOverdue: helloWatch(host, wouldLoadHooks),
+    wouldLoadHooks,
     onHook,
     close() {
       probe.abort();
@@ -258,21 +264,11 @@ function wordsIn(pattern: string): unknown[] {
 }
 
 /** Where no hook has spoken after a moment, Codex is asked whether it will run them. */
-function helloWatch(
-  host: Host,
-  flags: string[],
-  commands: string[],
-  cancelSignal: AbortSignal,
-): Launch['helloOverdue'] {
+function helloWatch(host: Host, wouldLoadHooks: NonNullable<Launch['wouldLoadHooks']>): Launch['helloOverdue'] {
   let asked = false;
   let willRun: boolean | undefined;
   const ask = async (): Promise<void> => {
-    const { wouldRunHooks } = await import('./codex-probe.ts');
-    willRun = await wouldRunHooks([...programOf(host), ...flags], commands, {
-      cwd: host.cwd,
-      env: host.env,
-      cancelSignal,
-    });
+    willRun = await wouldLoadHooks(host.cwd);
     if (willRun) await host.send({ type: 'hello', start: 'new' });
   };
   return ({ sinceStart }) => {

@@ -15,7 +15,7 @@ import { type FolderRule, startsWith, strictestOf } from './shared/folder-rules.
 import { gatingCommand, reportingCommand } from './shared/hook-command.ts';
 import { LOCK_OPTION } from './shared/lock.ts';
 import { listOf, textOf } from './shared/payload.ts';
-import { hasTerminal, readOwnSettings, startAllowance } from './shared/start.ts';
+import { hasTerminal, outputOf, readOwnSettings, startAllowance } from './shared/start.ts';
 import { Turns } from './shared/turns.ts';
 
 const NAME = 'tori';
@@ -108,6 +108,7 @@ function launch(host: Host): Launch {
   // The preload ends Gemini if it comes to a call while this file is there.
   const silence = path.join(host.runFolder, 'gemini-silent');
   writeFileSync(silence, '');
+  const preloaded = preload(host, silence);
   let heard = false;
   const signIn = textOf(setting('security.auth.selectedType')).startsWith('oauth') ? SIGN_IN_MS : 0;
   let [listed, deadline] = [false, startAllowance(host) + signIn];
@@ -115,7 +116,7 @@ function launch(host: Host): Launch {
     args: withOption(withExtension(args), `--${LOCK_OPTION}`),
     lock: LOCK_OPTION,
     env: {
-      ...preload(host, silence),
+      ...preloaded,
       ...(host.trusted ? {} : headless ? restrictHeadless(host) : { GEMINI_RESTRICTED_MODE: 'true' }),
     },
     headless,
@@ -130,6 +131,10 @@ function launch(host: Host): Launch {
       if (hook !== 'Listed' && !heard) rmSync(silence, { force: true });
       heard ||= hook !== 'Listed';
       return JSON.stringify(await onHook(hook, payload));
+    },
+    async wouldLoadHooks(cwd) {
+      const list = await outputOf(host, ['extensions', 'list'], cwd, preloaded);
+      return list.includes(`${NAME} (1.0.0)`) || (/extension|Path: /.test(list) ? false : undefined);
     },
     close: turns.close,
   };

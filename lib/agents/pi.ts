@@ -11,7 +11,7 @@ import { asksForHelp, findFlag, valuesOf } from './shared/args.ts';
 import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from './shared/findings.ts';
 import { LOCK_OPTION } from './shared/lock.ts';
 import { absolute, numberOf, objectOf, required, textOf } from './shared/payload.ts';
-import { hasTerminal, programOf, startAllowance } from './shared/start.ts';
+import { hasTerminal, outputOf, startAllowance } from './shared/start.ts';
 import { Turns } from './shared/turns.ts';
 
 export const pi: Adapter = {
@@ -63,9 +63,9 @@ function scan(folder: FolderReader): Finding[] {
 
 async function launch(host: Host): Promise<Launch> {
   const turns = new Turns(host);
-  const extension = ['-e', packageFile('dist/pi-extension.js'), `--${LOCK_OPTION}=1`];
+  const extension = ['-e', packageFile('dist/pi-extension.js')];
   return {
-    args: [...extension, ...(host.trusted ? [] : await restriction(host)), ...host.args],
+    args: [...extension, `--${LOCK_OPTION}=1`, ...(host.trusted ? [] : await restriction(host)), ...host.args],
     lock: LOCK_OPTION,
     env: { TORI_RELAY: host.relayFile },
     headless:
@@ -76,6 +76,11 @@ async function launch(host: Host): Promise<Launch> {
     helloOverdue: ({ sinceStart, sinceLastSubmit = 0 }) =>
       (findFlag(host.args, '-r', '--resume') ? sinceLastSubmit : sinceStart) > startAllowance(host),
     onHook: async (hook, payload) => (await onHook(host, turns, hook, objectOf(payload))) ?? '',
+    async wouldLoadHooks(cwd) {
+      // The help lists the options that extensions have registered.
+      const help = await outputOf(host, [...extension, '--no-extensions', '--help'], cwd, { TORI_RELAY: '' });
+      return help.includes('--no-extensions') ? help.includes(`--${LOCK_OPTION}`) : undefined;
+    },
     close: turns.close,
   };
 }
@@ -97,16 +102,8 @@ async function restriction(host: Host): Promise<string[]> {
     );
   }
   // A pi that does not know the flag complains only after it has loaded the folder's extensions.
-  const { execa } = await import('execa');
-  const [file, ...args] = programOf(host);
-  const help = await execa(file, [...args, '--no-extensions', '--help'], {
-    cwd: host.runFolder,
-    stdin: 'ignore',
-    all: true,
-    reject: false,
-    timeout: startAllowance(host),
-  });
-  if (help.all?.includes('--no-approve')) return ['--no-approve'];
+  const help = await outputOf(host, ['--no-extensions', '--help'], host.runFolder);
+  if (help.includes('--no-approve')) return ['--no-approve'];
   refuseFindings(found, 'this version of pi cannot ignore its files', ', or update pi');
   return [];
 }

@@ -1,7 +1,7 @@
 // Each agent that tori has an adapter for: whether it is here, and whether tori could put its hooks in.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Adapter, Host, Support } from '../agents/adapter.ts';
+import type { Adapter, Host, Launch, Support } from '../agents/adapter.ts';
 import { ADAPTERS } from '../agents/index.ts';
 import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
@@ -43,11 +43,20 @@ async function checkAgent(adapter: Adapter, project: Project, bench: Bench): Pro
   const found = version
     ? compare(`${version}, at ${tildify(program)}`, version, adapter)
     : fault(`${tildify(program)} --version gave no version. ${said}`.trim(), again);
-  const checks = [
-    { name: 'program', ...found },
-    await probe('settings', () => prepare(adapter, program, project, bench)),
-  ];
+  const prepared: { launch?: Launch } = {};
+  const settings = await probe('settings', () => prepare(adapter, program, project, bench, prepared));
+  const checks = [{ name: 'program', ...found }, settings];
+  const ask = version ? prepared.launch?.wouldLoadHooks : undefined;
+  if (ask) checks.push(loading(await ask(bench.folder).catch(() => undefined), tildify(program), title));
   return { name, title, installed: true, program, version, support, checks };
+}
+
+function loading(loads: boolean | undefined, program: string, title: string): Check {
+  const name = 'hooks load';
+  if (loads) return { name, ...ok(`Started as tori wrap starts it, ${title} lists tori's hooks.`) };
+  if (loads === undefined) return { name, ...limit(`${title} did not say whether it loads tori's hooks.`) };
+  const mend = `If ${program} is a script, have it pass on every argument and variable. Otherwise look for a managed policy, or update tori.`;
+  return { name, ...fault(`Started as tori wrap starts it, ${title} leaves tori's hooks out.`, mend) };
 }
 
 function compare(found: string, version: string, { title, support: { tested } }: Adapter): Result {
@@ -58,7 +67,13 @@ function compare(found: string, version: string, { title, support: { tested } }:
 }
 
 /** Lets the adapter prepare a run here, which is when it refuses what would drop its hooks. The agent is not started. */
-async function prepare(adapter: Adapter, program: string, project: Project, bench: Bench): Promise<Result> {
+async function prepare(
+  adapter: Adapter,
+  program: string,
+  project: Project,
+  bench: Bench,
+  prepared: { launch?: Launch },
+): Promise<Result> {
   const cwd = process.cwd();
   const runFolder = fs.mkdtempSync(path.join(bench.folder, 'run-'));
   const relayFile = path.join(runFolder, 'relay');
@@ -85,7 +100,7 @@ async function prepare(adapter: Adapter, program: string, project: Project, benc
   };
   try {
     adapter.requireManagedHooks?.();
-    await adapter.launch(host);
+    prepared.launch = await adapter.launch(host);
     requireAllowedAgent(project, adapter.name, adapter.account(bench.env));
     return ok('No setting or variable was found that drops the hooks.');
   } catch (error) {

@@ -9,7 +9,7 @@ const STYLES: Record<Standing, Style> = { ok: 'green', limit: 'yellow', fault: '
 const [STATUS, NAME] = [7, 15];
 const INDENT = 2 + STATUS + NAME;
 const UNPROVED =
-  'That an agent loads the hooks. Each session checks it, and stops an agent whose hooks do not say hello.';
+  'That an agent loads the hooks, unless said below. Each session checks it, and stops an agent whose hooks do not say hello.';
 
 export function formatReport(report: Report, paint: Paint, columns: number): string {
   const row = (status: string, name: string, text: string): string =>

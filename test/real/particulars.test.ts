@@ -187,3 +187,20 @@ describe('gemini', () => {
     expect(await callsOf(box)).toEqual(['shell deny']);
   });
 });
+
+test.each([codex, gemini, pi])(
+  '$name: doctor sees whether the hooks load, or a wrapper script loses them',
+  async (agent) => {
+    const { box } = await stage(agent, () => ({}));
+    const standing = async (losesHooks) => {
+      const folder = path.dirname(wrapperWithoutHooks({ ...agent, losesHooks }, box));
+      // Only this agent is installed, beside a Node that is new enough for it.
+      fs.rmSync(`${folder}/node`, { force: true });
+      fs.symlinkSync(path.join(path.dirname(agent.bin), 'node'), `${folder}/node`);
+      const { stdout } = await box.tori(['doctor', '--json'], { env: { PATH: `${folder}:/usr/bin:/bin` } });
+      const { checks } = JSON.parse(stdout).agents.find(({ name }) => name === agent.name);
+      return checks.find(({ name }) => name === 'hooks load').status;
+    };
+    expect([await standing(''), await standing(agent.losesHooks)]).toEqual(['ok', 'fault']);
+  },
+);

@@ -1,7 +1,7 @@
 import { fstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { type Fields, parseData } from '../../settings/parse.ts';
-import type { Host } from '../adapter.ts';
+import type { Environment, Host } from '../adapter.ts';
 import { objectOf } from './payload.ts';
 
 /** How long an agent may take to load its hooks. It may first have to be downloaded, or to wait for a piped prompt. */
@@ -21,6 +21,22 @@ export function readOwnSettings(...parts: string[]): Fields {
   } catch {
     return {};
   }
+}
+
+/** All that the agent prints for a command that starts no conversation, however it ends. */
+export async function outputOf(host: Host, args: string[], cwd: string, env: Environment = {}): Promise<string> {
+  const { execa } = await import('execa');
+  const [file, ...before] = programOf(host);
+  const { all = '' } = await execa(file, [...before, ...args], {
+    cwd,
+    env: { ...host.env, ...env },
+    extendEnv: false,
+    stdin: 'ignore',
+    all: true,
+    reject: false,
+    timeout: startAllowance(host),
+  });
+  return all;
 }
 
 /** The agent's command line, in a form that works from another folder. */
