@@ -2,8 +2,9 @@
 import fs from 'node:fs';
 import { listDrafts } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
+import { daysAgo } from '../history/days.ts';
 import { listRuns } from '../session/runs.ts';
-import { getJson, KEPT_MS, modified, namesIn, parseJson, textOf } from '../workers/files.ts';
+import { getJson, KEPT_DAYS, modified, namesIn, parseJson, textOf } from '../workers/files.ts';
 import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';
 import { listAsks, type ParkedAsk } from './asks.ts';
 import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin, Refusal } from './items.ts';
@@ -98,7 +99,8 @@ function endedTurns(running: Set<string | undefined>): FinishedItem[] {
 }
 
 function keptNotices(kind: 'declined' | 'finished'): string[] {
-  return namesIn(noticePath(kind)).filter((session) => Date.now() - modified(noticePath(kind, session)) < KEPT_MS);
+  const oldest = daysAgo(KEPT_DAYS);
+  return namesIn(noticePath(kind)).filter((session) => modified(noticePath(kind, session)) > Math.max(oldest, 0));
 }
 
 function from<Each extends Origin>(sessions: Each[], ...choices: Choice[]): { sessions: Each[]; choices: Choice[] } {

@@ -4,8 +4,8 @@ import path from 'node:path';
 import { codeOf } from '../errors.ts';
 
 export const FORMAT = 1;
-/** How long what has ended is kept. */
-export const KEPT_MS = 30 * 24 * 3600 * 1000;
+/** For how many days of use what has ended is kept. */
+export const KEPT_DAYS = 30;
 
 export function makeFolder(folder: string): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });

@@ -1,8 +1,9 @@
 // Each worker has a private folder, workers/<id>. Only its supervisor writes worker.json.
 import fs from 'node:fs';
 import { ToriError } from '../errors.ts';
+import { daysAgo } from '../history/days.ts';
 import { statePath } from '../paths.ts';
-import { getJson, KEPT_MS, namesIn } from './files.ts';
+import { getJson, KEPT_DAYS, namesIn } from './files.ts';
 import { isLiving, type Owner } from './owner.ts';
 
 /** `died`: its supervisor was killed, or the machine went down. `unstarted`: the agent never got to work. */
@@ -74,8 +75,9 @@ export function findWorker(prefix: string): Worker {
 }
 
 export function pruneWorkers(): void {
+  const oldest = daysAgo(KEPT_DAYS);
   for (const worker of listWorkers()) {
-    if (!isActive(worker) && Date.now() - (worker.end?.at ?? worker.started) > KEPT_MS)
+    if (!isActive(worker) && (worker.end?.at ?? worker.started) < oldest)
       fs.rmSync(workerPath(worker.id), { recursive: true, force: true });
   }
 }
