@@ -145,11 +145,12 @@ export async function openRun(options: RunOptions): Promise<Run> {
   setTimeout(brandDescendants, 200).unref();
   // Clears away the folders of runs that were killed.
   setTimeout(() => reachableRuns((run) => run.folder !== runFolder).catch(() => {}), 1000).unref();
-  setTimeout(() => {
+  const pruning = setTimeout(() => {
     import('../history/daily.ts')
       .then(({ pruneDaily }) => pruneDaily(runFolder))
       .catch((error) => session.faults.add(`Old sessions could not be pruned: ${messageOf(error)}`));
   }, 3000).unref();
+  closers.push(() => clearTimeout(pruning));
 
   return {
     session,
