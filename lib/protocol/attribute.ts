@@ -1,9 +1,7 @@
 // Each call's line in the audit log. What may come again and again is written once in a while, with a count.
 import { audit } from '../gate/audit/write.ts';
-import { statePath } from '../paths.ts';
 import { redactShapes } from '../secrets/shapes.ts';
 import type { Parts } from '../session/parts.ts';
-import { makeFolder } from '../workers/files.ts';
 import { type Caller, nameOf, runOf } from './caller.ts';
 import { type MethodName, METHODS } from './methods.ts';
 
@@ -28,8 +26,6 @@ export async function attribute(
   const more = skipped > 0 ? ` There were ${skipped} more like it since the last such line.` : '';
   const said = refused === undefined ? '.' : `, and refused: ${(parts?.secrets.redact ?? redactShapes)(refused)}`;
   const run = caller && runOf(caller);
-  // Outside a session, this may be the first thing that tori ever writes.
-  if (!parts) makeFolder(statePath());
   await audit({
     decision: refused === undefined ? 'allow' : 'deny',
     session: parts?.log.started ? parts.log.id : (run?.session ?? '-'),

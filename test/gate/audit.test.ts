@@ -21,7 +21,6 @@ const entry = (summary) => ({
 
 async function logOf(length) {
   const box = sandbox();
-  fs.mkdirSync(statePath(), { recursive: true });
   for (let index = 0; index < length; index++) await audit(entry(`command ${index}`));
   const lines = fs.readFileSync(auditFile(), 'utf8').match(/.*\n/g) ?? [];
   return { box, lines, rewrite: (kept) => fs.writeFileSync(auditFile(), kept.join('')) };

@@ -12,7 +12,7 @@ export async function withAuditLock<Result>(work: () => Result): Promise<Result>
   const lock = statePath('audit.lock');
   const mine = `${process.pid}.${taken++}`;
   let watched = { holder: '', since: 0 };
-  while (!attempt(() => fs.symlinkSync(mine, lock), 'EEXIST')) {
+  while (!attempt(() => take(lock, mine), 'EEXIST')) {
     let holder = '';
     attempt(() => (holder = fs.readlinkSync(lock)), 'ENOENT');
     if (holder !== watched.holder) watched = { holder, since: performance.now() };
@@ -24,6 +24,13 @@ export async function withAuditLock<Result>(work: () => Result): Promise<Result>
   } finally {
     attempt(() => fs.unlinkSync(lock), 'ENOENT');
   }
+}
+
+/** A line may be the first thing that tori ever writes. */
+function take(lock: string, mine: string): void {
+  if (attempt(() => fs.symlinkSync(mine, lock), 'ENOENT')) return;
+  fs.mkdirSync(statePath(), { recursive: true, mode: 0o700 });
+  fs.symlinkSync(mine, lock);
 }
 
 function attempt(action: () => unknown, expected: string): boolean {
