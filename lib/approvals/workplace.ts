@@ -9,6 +9,7 @@ import { fixedOverrides, overridesFor } from '../git/overrides.ts';
 import { personalConfig } from '../git/personal.ts';
 import { discover, withNested } from '../git/repositories.ts';
 import { safeEnvironment } from '../git/run.ts';
+import { LOGINS, signRead } from '../secrets/own-reads.ts';
 
 const LOOK_MS = 120_000;
 export const SEND_MS = 900_000;
@@ -79,6 +80,7 @@ export class Workplace {
 
   async run(program: string, args: string[], options: RunOptions = {}): Promise<Ran> {
     const { input = '', settings = [], timeout = LOOK_MS, cwd = this.folder } = options;
+    const takeDown = signRead(LOGINS);
     const result = await execa(program, args, {
       cwd,
       input,
@@ -89,7 +91,7 @@ export class Workplace {
       detached: true,
       maxBuffer: MOST_MEGABYTES * 2 ** 20,
       reject: false,
-    });
+    }).finally(takeDown);
     if (codeOf(result) === 'ENOENT') throw new ToriError(`${program} could not be started in ${cwd}.`);
     if (result.timedOut) throw new ToriError(`${program} had not finished after ${timeout / 1000} seconds.`);
     if (result.isMaxBuffer)

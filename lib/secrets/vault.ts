@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { entriesInFile, type Entry } from './extract.ts';
 import { isSecretFile, mayHoldToken } from './files.ts';
 import { credentialFolders, hasToken, listFolder, readSmallFile } from './find.ts';
+import { signedRead } from './own-reads.ts';
 
 const MOST_FOLDERS = 50_000;
 const MOST_FILES = 500;
@@ -29,7 +30,7 @@ export class Vault {
   readonly ready: Promise<void>;
   /** Whether a limit left files or values out. */
   partial = false;
-  ownRead: OwnRead = (_, read) => read();
+  ownRead: OwnRead = signedRead;
   /** Told of each secret file that is new, changed or replaced. */
   onFile: ((file: string) => void) | undefined;
 
