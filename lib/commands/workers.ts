@@ -4,7 +4,6 @@ import { defaultCommand } from '../cli/default-command.ts';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
-import { listAsks } from '../inbox/asks.ts';
 import { callMethod } from '../protocol/call.ts';
 import { localCaller, requireRight } from '../protocol/local.ts';
 import { pageWidth } from '../review/columns.ts';
@@ -59,8 +58,7 @@ async function list({ all, json }: { all?: boolean; json?: boolean }): Promise<v
   if (workers.length === 0) return warn('No workers yet. Start one with: tori spawn --background <agent> [args…]');
   const ended = workers.filter((worker) => !isActive(worker));
   const shown = [...workers.filter(isActive), ...ended.slice(0, all ? Infinity : ENDED_SHOWN)];
-  const waiting = new Set(listAsks().map(({ session }) => session));
-  print(workersText(shown, waiting, painter(process.stdout), pageWidth(process.stdout)));
+  print(workersText(shown, painter(process.stdout), pageWidth(process.stdout)));
   if (shown.length < workers.length) warn(`${workers.length - shown.length} more: add --all.`);
 }
 

@@ -3,7 +3,8 @@ import { clip, pad } from '../review/columns.ts';
 import { dateAndTime } from '../review/words.ts';
 import type { Paint, Style } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
-import type { Worker } from './record.ts';
+import { isActive, type Worker } from './record.ts';
+import { whoWaits } from './waiting.ts';
 
 const STYLES: Partial<Record<Worker['state'], Style>> = {
   starting: 'green',
@@ -17,13 +18,16 @@ export function workerJson({ supervisor, end, ...worker }: Worker): object {
   return { ...worker, pid: supervisor.pid, ended: end?.at, code: end?.code, problem: end?.problem };
 }
 
-/** Two lines a worker. `waiting` holds the sessions that have an ask in the inbox. */
-export function workersText(workers: Worker[], waiting: Set<string | undefined>, paint: Paint, width: number): string {
+/** Two lines a worker. */
+export function workersText(workers: Worker[], paint: Paint, width: number): string {
+  const waits = whoWaits();
   return workers
-    .map(({ id, session, state, command, cwd, started, end }) => {
-      const label = waiting.has(session)
-        ? paint('yellow', pad('waiting', 11))
-        : paint(STYLES[state] ?? 'red', pad(state, 11));
+    .map((worker) => {
+      const { id, state, command, cwd, started, end } = worker;
+      const label =
+        isActive(worker) && waits(worker)
+          ? paint('yellow', pad('waiting', 11))
+          : paint(STYLES[state] ?? 'red', pad(state, 11));
       const facts = [dateAndTime(started), tildify(cwd), ...(state === 'failed' ? [`exit ${end?.code}`] : [])];
       const fit = (text: string): string => clip(visible(text), width - id.length - 13);
       return `${paint('cyan', id)}  ${label}${fit(command.replace(/^\S*\//, ''))}\n${pad('', id.length + 13)}${paint('dim', fit(facts.join(' · ')))}`;
