@@ -4,12 +4,11 @@ import type { Held } from '../session/ask.ts';
 import type { Parts } from '../session/parts.ts';
 import { QUESTION_SECONDS } from '../session/relay.ts';
 import { readWorker } from '../workers/record.ts';
+import { DONE, NOTHING_TO_PUSH } from './done.ts';
 import { type Standing, standingOf } from './line.ts';
-import { NOTHING_TO_PUSH } from './push.ts';
 import { awaitAnswer, inTurn } from './session.ts';
 import { sendDraft } from './spend.ts';
 
-const DONE = 'Done. It was approved, so tori carried it out itself in place of the command. Do not run it again.';
 /** Leaves time to carry a draft out before the agent's hook gives up. */
 const LONGEST_WAIT_SECONDS = QUESTION_SECONDS - 900;
 

@@ -10,7 +10,6 @@ import { failure, SEND_MS, type Workplace } from './workplace.ts';
 
 export const NO_FORCE =
   'A push that replaces or deletes something on the remote gets no draft. Push new commits or a new branch, or leave it to the person.';
-export const NOTHING_TO_PUSH = 'There is nothing to push: the remote has it all.';
 const PLAIN_PUSH = ['push', '--porcelain', '--no-verify', '--recurse-submodules=no'];
 
 /** Git itself is asked, in a dry run, since much of its config bears on the answer. */

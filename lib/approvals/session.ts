@@ -4,10 +4,10 @@ import { messageOf, ToriError } from '../errors.ts';
 import { judge } from '../gate/judge.ts';
 import type { Parts } from '../session/parts.ts';
 import { analyseCall } from '../shell/analyse.ts';
+import { NOTHING_TO_PUSH } from './done.ts';
 import { auditDraft, type Draft, readDraft } from './drafts.ts';
 import { checkIntent, type Intent } from './intent.ts';
 import { propose } from './propose.ts';
-import { NOTHING_TO_PUSH } from './push.ts';
 import { sendDraft } from './spend.ts';
 import { Workplace } from './workplace.ts';
 

@@ -6,6 +6,8 @@ import { locate } from './layout.ts';
 
 export interface Request {
   invocation: Invocation;
+  /** Git's arguments, as they were given. */
+  words: string[];
   /** It comes from a hook of a git that is already running. */
   fromHook: boolean;
   /** From a pre-push hook: a line for each ref, as githooks(5) gives it. */
@@ -27,6 +29,7 @@ export function parseRequest(hook: string, text: string): Request {
   const invocation = parseInvocation(asHook ?? words, cwd, gitDir);
   return {
     invocation,
+    words,
     fromHook: !!asHook,
     updates: asHook && words[1]?.split('\n').filter(Boolean),
     indexFile: index ? locate(invocation.folder, index) : undefined,
