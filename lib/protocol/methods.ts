@@ -159,8 +159,9 @@ const TABLE = {
     summary: "Clears the session's taint",
     action: 'Clearing taint',
     roles: PERSON,
-    params: {},
+    params: { by: v.optional(text('Who asked for it, if the caller passes that on', 200)) },
     socket: true,
+    audit: 'own',
   },
   'session.list': {
     summary: 'The running sessions, each with its latest prompt, verdict and marks',

@@ -7,21 +7,19 @@ import { reopenJournal } from './journal.ts';
 import { lastTaint } from './log.ts';
 
 /** Clears a session's taint, whether it is running or will be resumed. Gives where the taint came from, if it had any. */
-export async function untaint(session: SessionInfo, by?: string): Promise<string | undefined> {
+export async function untaint(session: SessionInfo, by: string): Promise<string | undefined> {
   const runs = await reachableRuns((run) => run.session === session.id);
-  const cleared =
-    runs.length > 0 ? await Promise.all(runs.map((run) => request(run, 'session.untaint'))) : [untaintJournal(session)];
-  const source = cleared.find(Boolean) ?? undefined;
-  if (source) {
-    const who = { session: session.id, agent: readHeader(session).agent, tool: 'untaint', class: '-', tainted: false };
-    await audit({
-      ...who,
-      decision: 'allow',
-      summary: 'tori untaint',
-      reason: by ? `The taint from ${source} was cleared by ${by}.` : `The person cleared the taint from ${source}.`,
-    });
-  }
+  if (runs.length > 0)
+    return (await Promise.all(runs.map((run) => request(run, 'session.untaint', { by })))).find(Boolean) ?? undefined;
+  const source = untaintJournal(session);
+  await auditUntaint(session.id, readHeader(session).agent, source, by);
   return source;
+}
+
+export function auditUntaint(session: string, agent: string, source: string | undefined, by: string): Promise<void> {
+  const reason = source ? `The taint from ${source} was cleared by ${by}.` : `There was no taint for ${by} to clear.`;
+  const who = { session, agent, tool: 'untaint', class: '-', tainted: false };
+  return audit({ ...who, decision: 'allow', summary: 'tori untaint', reason });
 }
 
 function untaintJournal(session: SessionInfo): string | undefined {

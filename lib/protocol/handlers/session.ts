@@ -6,6 +6,8 @@ import { explainer } from '../../gate/explain.ts';
 import { declinedReason, reasonFor } from '../../gate/wording.ts';
 import type { Parts } from '../../session/parts.ts';
 import { randomToken } from '../../session/token.ts';
+import { auditUntaint } from '../../session/untaint.ts';
+import { nameOf } from '../caller.ts';
 import { methodsFor } from '../methods.ts';
 import { type Context, type Handlers, liveOf } from './context.ts';
 
@@ -64,7 +66,13 @@ export const sessionHandlers = {
     });
   },
   'session.insert': ({ text }, context) => liveOf(context).insert(text),
-  'session.untaint': (_params, context) => liveOf(context).session.untaint(),
+  async 'session.untaint'({ by }, context) {
+    const { session } = liveOf(context);
+    const { log, secrets } = session.parts;
+    const source = await session.untaint();
+    await auditUntaint(log.started ? log.id : '-', log.agent, source, secrets.redact(by ?? nameOf(context.caller)));
+    return source;
+  },
   async 'approval.request'({ draft, cwd = '' }, context) {
     const parts = partsOf(context);
     return shown(await requestApproval(parts, draft, path.resolve(parts.project.root, cwd)), parts);
