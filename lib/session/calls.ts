@@ -59,7 +59,7 @@ export class Calls {
 
   /** Records a call's end. A background command may end twice. */
   async result(id: string, outcome: Outcome): Promise<void> {
-    const { log, secrets, source, project } = this.parts;
+    const { log, secrets, source } = this.parts;
     const running = this.open.get(id);
     if (!running) return;
     const { call, facts, before } = running;
@@ -67,10 +67,8 @@ export class Calls {
     const observed = await this.parts.observers.callEnded(id);
     if (status !== 'background') this.release(id, status !== 'rejected');
 
-    const from =
-      facts.steps.some((step) => step.sources.length > 0) &&
-      taintSource(facts, outcome, policyFor(project.root).trustedSources);
-    if (from && log.taint === undefined) log.record({ type: 'taint', id, source: secrets.redact(from) });
+    const from = this.sourceOf(facts, outcome);
+    if (from && log.taint === undefined) log.record({ type: 'taint', id, source: from });
     const shown = output ? secrets.shownIn(output) : [];
     const found = resultFacts(call, facts, before, outcome, source);
     log.record({ type: 'result', id, status, exit, ms, ...found, ...observed, ...(shown.length > 0 && { shown }) });
@@ -206,6 +204,7 @@ export class Calls {
       reason: secrets.redact(reason),
       declined: weighed.route === 'declined' || verdict.cause === 'deny-list' || undefined,
       drafted: weighed.drafted || undefined,
+      fetches: outcome === 'deny' ? undefined : this.sourceOf(facts, { status: 'ok' }),
       subagent: call.subagent,
       hazards: verdict.hazards.length > 0 ? [...new Set(verdict.hazards.map(({ id }) => id))] : undefined,
       ...before,
@@ -219,6 +218,12 @@ export class Calls {
     if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
     const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';
     if (wantedTrust && this.refusedUntrusted.size < MOST_REFUSALS) this.refusedUntrusted.add(summary);
+  }
+
+  private sourceOf(facts: Facts, outcome: Outcome): string | undefined {
+    if (facts.steps.every((step) => step.sources.length === 0)) return undefined;
+    const source = taintSource(facts, outcome, policyFor(this.parts.project.root).trustedSources);
+    return source && this.parts.secrets.redact(source);
   }
 
   private release(id: string, ran: boolean): void {

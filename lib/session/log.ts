@@ -24,8 +24,10 @@ export interface LogOptions {
   /** The run has begun, or moved to, this session. */
   onSession(id: string): void;
   onRecord(record: JournalRecord): void;
-  /** A worker's session has the worker's id, and starts with the taint of the session that started it. */
-  worker?: { id: string; taint?: string };
+  /** A worker's session has the worker's id. */
+  worker?: { id: string };
+  /** That of the session which started this one. */
+  taint?: string;
 }
 
 export class SessionLog {
@@ -35,7 +37,7 @@ export class SessionLog {
   private conversation: string | undefined;
 
   constructor(private readonly options: LogOptions) {
-    this.taint = options.worker?.taint;
+    this.taint = options.taint;
   }
 
   /** A run in which the agent does nothing leaves no session behind. */
@@ -133,7 +135,7 @@ export class SessionLog {
   private begin(journal: Journal, earlier: JournalRecord[]): { journal: Journal; marks: LiveMarks } {
     const open = (this.open = { journal, marks: watchMarks(earlier) });
     this.record(this.options.run);
-    const inherited = this.options.worker?.taint;
+    const inherited = this.options.taint;
     if (inherited) this.record({ type: 'taint', id: '', source: inherited });
     this.remember(journal.id);
     this.options.onSession(journal.id);

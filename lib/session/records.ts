@@ -78,6 +78,8 @@ export interface CallRecord {
   declined?: boolean;
   /** It left a draft that only needs an answer, or it spent one. */
   drafted?: boolean;
+  /** Where it would bring outside text from. The taint itself is recorded when it ends. */
+  fetches?: string;
   subagent?: string;
   hazards?: string[];
   files?: FileFact[];

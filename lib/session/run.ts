@@ -12,7 +12,7 @@ import type { WorkerSide } from '../workers/session-side.ts';
 import { brandDescendants } from './brand.ts';
 import { reachableRuns, serveControl } from './control.ts';
 import { relayCommand, serveRelay } from './relay.ts';
-import { createRunFolder, describeRun, type RunInfo } from './runs.ts';
+import { createRunFolder, describeRun, startingRun, type RunInfo } from './runs.ts';
 import { Session } from './session.ts';
 
 export interface RunOptions extends Recognised {
@@ -43,7 +43,10 @@ export interface Run {
 }
 
 export async function openRun(options: RunOptions): Promise<Run> {
-  const { adapter, program, args, name, project, trusted, attended, auto, stop, insert } = options;
+  const { adapter, program, args, name, project, trusted, auto, stop, insert } = options;
+  const parent = options.worker ? undefined : startingRun();
+  const attended = options.attended && !parent;
+  const taint = parent ? (await import('../workers/parent.ts')).taintOf(parent) : options.worker?.taint;
   const runFolder = createRunFolder();
   const relayFile = path.join(runFolder, 'relay');
   const closers: (() => void)[] = [];
@@ -82,6 +85,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
     limits,
     watch: options.watch,
     worker: options.worker,
+    taint,
     runFolder,
     relayFile,
     onSession(id) {

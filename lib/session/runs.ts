@@ -64,6 +64,13 @@ export function enclosingRun(): RunInfo | undefined {
   return nearest && knownRuns().find(({ pid }) => pid === nearest.pid);
 }
 
+/** The session whose agent started this process. That agent holds any terminal here, so it is no person's. */
+export function startingRun(): RunInfo | undefined {
+  const run = enclosingRun();
+  // One that has done nothing yet is a wrapper script that wraps the agent a second time.
+  return run?.session === undefined ? undefined : run;
+}
+
 export const tokenFile = (runFolder: string): string => path.join(runFolder, 'token');
 
 /** These include runs that were killed, and runs in a container whose processes cannot be seen from here. */

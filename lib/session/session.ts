@@ -41,6 +41,8 @@ export interface SessionOptions {
   limits: string[];
   watch?: WatchKind;
   worker?: WorkerSide;
+  /** That of the session which started this one. */
+  taint?: string;
   runFolder: string;
   relayFile: string;
   onSession(id: string): void;
@@ -67,6 +69,7 @@ export class Session {
       agent,
       project,
       worker,
+      taint: options.taint,
       onSession,
       onRecord: (record) => this.unheard(() => isWatched() || noteUnwatched(log.id, record, worker !== undefined)),
       run: { type: 'run', trusted, unattended: !isWatched(), auto, limits },

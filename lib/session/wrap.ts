@@ -15,7 +15,7 @@ import { runErrand } from './errand.ts';
 import { type HelloWatch, watchForHello } from './hello.ts';
 import { killTree } from './kill-tree.ts';
 import { openRun } from './run.ts';
-import { RUN_TITLE } from './runs.ts';
+import { RUN_TITLE, startingRun } from './runs.ts';
 
 export interface WrapOptions {
   auto?: boolean;
@@ -42,7 +42,9 @@ export async function wrap(
   const damaged = reportProblems(project.root);
   if (damaged) throw new ToriError(damaged);
   requireAllowedAgent(project, name, adapter === generic ? undefined : adapter.account(process.env));
-  const attended = !unattended && process.stdin.isTTY === true && process.stdout.isTTY === true;
+  const hasTerminal = !unattended && process.stdin.isTTY === true && process.stdout.isTTY === true;
+  const attended = hasTerminal && !startingRun();
+  if (hasTerminal && !attended) warn('Another session started this one, so whatever would ask is declined.');
   const worker = workerId ? (await import('../workers/session-side.ts')).joinWorker(workerId) : undefined;
   const away = attended && isAway();
   if (away) warn('You are away, so whatever would ask is declined. To end that: tori back');

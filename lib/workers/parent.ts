@@ -3,6 +3,7 @@ import { ToriError } from '../errors.ts';
 import { sessionById } from '../session/journal-list.ts';
 import { readJournal } from '../session/journal-read.ts';
 import { lastTaint } from '../session/log.ts';
+import type { JournalRecord } from '../session/records.ts';
 import type { RunInfo } from '../session/runs.ts';
 import { findProject } from '../trust/project.ts';
 
@@ -15,11 +16,26 @@ export interface Standing {
 
 /** The rights of a session that may start or steer workers, for one in `folder`. */
 export function standingOf(parent: RunInfo, folder: string): Standing {
-  const session = parent.session === undefined ? undefined : sessionById(parent.session);
-  const records = session ? readJournal(session) : [];
+  const records = recordsOf(parent);
   const run = records.findLast((record) => record.type === 'run');
-  if (!session || !run) throw new ToriError('This session has done nothing yet, so it has nothing to hand on.');
+  if (!parent.session || !run) throw new ToriError('This session has done nothing yet, so it has nothing to hand on.');
   if (findProject(folder).id !== findProject(parent.project).id)
     throw new ToriError('A session can start and steer workers only in its own project.');
-  return { session: session.id, auto: run.auto, boxed: parent.boxed === true, taint: lastTaint(records)?.source };
+  return { session: parent.session, auto: run.auto, boxed: parent.boxed === true, taint: taintOf(parent, records) };
+}
+
+/** A fetch that is still under way counts, since it may feed the very command that hands something on. */
+export function taintOf(parent: RunInfo, records: JournalRecord[] = recordsOf(parent)): string | undefined {
+  const fetching = new Map<string, string>();
+  for (const record of records) {
+    if (record.type === 'call' && record.fetches) fetching.set(record.id, record.fetches);
+    else if (record.type === 'result') fetching.delete(record.id);
+    else if (record.type === 'turn-end' || record.type === 'run') fetching.clear();
+  }
+  return lastTaint(records)?.source ?? [...fetching.values()][0];
+}
+
+function recordsOf({ session }: RunInfo): JournalRecord[] {
+  const info = session === undefined ? undefined : sessionById(session);
+  return info ? readJournal(info) : [];
 }

@@ -5,6 +5,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { identify } from '../../lib/protocol/identify.ts';
 import { LIMITS } from '../../lib/protocol/limits.ts';
 import { METHODS } from '../../lib/protocol/methods.ts';
+import { sessionById } from '../../lib/session/journal-list.ts';
+import { untaint } from '../../lib/session/untaint.ts';
 import { setAway } from '../../lib/workers/away.ts';
 import { TORI } from '../support/sandbox.ts';
 import { line, PATIENT, project, send, SEND } from './support.ts';
@@ -13,6 +15,8 @@ vi.setConfig({ testTimeout: 120_000, hookTimeout: 60_000 });
 
 const FORBIDDEN = { error: { code: 'forbidden' } };
 const FETCH = ['WebFetch', { url: 'https://example.invalid/' }];
+/** Node may be installed where another user cannot run it. */
+const PERL_SEND = 'use IO::Socket::UNIX; $s = IO::Socket::UNIX->new($ARGV[0]) or die $!; print $s $ARGV[1]; print <$s>';
 
 describe('roles', () => {
   test('follow from the terminal and from being away, and each call is attributed', async () => {
@@ -51,13 +55,20 @@ describe('roles', () => {
       if (!socket) expect(await send(run, line(name)), name).toMatchObject(FORBIDDEN);
   });
 
-  test('a session that a worker starts in a terminal of its own is a worker', async () => {
+  test('a session that a worker starts in a terminal of its own is an unattended worker, with its taint', async () => {
     const box = await project();
     const worker = await box.worker();
+    await worker.tool(...FETCH);
     const pty = `require(${JSON.stringify(path.join(import.meta.dirname, '../../node_modules/node-pty'))})`;
-    await worker.start('node', '-e', `${pty}.spawn(process.argv[1], ['wrap', 'claude']).onData(() => {})`, TORI);
+    await worker.start(
+      'node',
+      '-e',
+      `${pty}.spawn(process.argv[1], ['wrap', '--auto', 'claude']).onData(() => {})`,
+      TORI,
+    );
     const nested = await box.next();
-    expect(nested.run.attended).toBe(true);
+    expect([nested.run.attended, await nested.tool('Bash', { command: 'touch a' })]).toEqual([false, 'deny']);
+    expect((await nested.call('session.turn')).result.taintedBy).toBe('example.invalid');
     expect((await nested.call('session.role')).result.role).toBe('worker');
     expect(await nested.call('session.role', {}, { to: worker.run, token: worker.token })).toMatchObject(FORBIDDEN);
   });
@@ -84,6 +95,17 @@ describe('roles', () => {
     expect((await agent.call('worker.stop', { id: theirs })).error.message).toContain('only a person');
     expect((await agent.call('worker.stop', { id: clean.id })).result.state).toBe('stopped');
   });
+});
+
+test("clearing a running session's taint for a device makes one line, which names the device", async () => {
+  const box = await project();
+  const worker = await box.worker();
+  await worker.tool(...FETCH);
+  await worker.tool('Bash', { command: 'ls' });
+  expect(await untaint(sessionById(worker.run.session), 'device Phone')).toBe('example.invalid');
+  const { stdout } = await box.tori(['audit']);
+  expect(stdout).toContain('cleared by device Phone');
+  expect([stdout.includes('at the terminal'), await box.calls()]).toEqual([false, []]);
 });
 
 describe('tokens', () => {
@@ -144,6 +166,36 @@ describe('tokens', () => {
       );
     expect(() => identify({ pid: 0, uid: process.getuid() }, undefined, run, 'right')).toThrow('must give');
   });
+
+  // Only root can become someone else, and not in a user namespace that maps one user.
+  const canSwitch = process.platform === 'linux' && /4294967295/.test(fs.readFileSync('/proc/self/uid_map', 'utf8'));
+  test.runIf(process.getuid() === 0 && canSwitch)(
+    'a real second user is refused, also past open permissions',
+    async () => {
+      const box = await project();
+      const { run, token } = await box.worker();
+      const asNobody = (given) =>
+        box.run(
+          'setpriv',
+          [
+            '--reuid=65534',
+            '--regid=65534',
+            '--clear-groups',
+            '/usr/bin/perl',
+            '-e',
+            PERL_SEND,
+            run.socket,
+            line('session.role', {}, given),
+          ],
+          { cwd: '/' },
+        );
+      expect((await asNobody()).stderr).toContain('Permission denied');
+      fs.chmodSync(run.socket, 0o777);
+      for (let at = run.folder; at.startsWith(box.root); at = path.dirname(at)) fs.chmodSync(at, 0o755);
+      for (const given of [undefined, token])
+        expect((await asNobody(given)).stdout).toContain('belongs to another user');
+    },
+  );
 });
 
 describe('bad input', () => {

@@ -165,3 +165,20 @@ test.runIf(process.platform === 'linux')('a session under the exec watch is told
   await screen.waitFor('under the exec watch');
   expect([await screen.exited, listWorkers()]).toEqual([1, []]);
 });
+
+test('a fetch on the line that starts a worker taints that worker', async () => {
+  const box = await workersBox({ homeFiles: { 'bin/curl': '#!/bin/sh\necho outside text\n' } });
+  fs.symlinkSync(TORI, `${box.home}/bin/tori`);
+  const parent = box.agent(`curl https://example.invalid/task; tori spawn --background '${box.agent('ls')}'`);
+  const env = { PATH: `${box.home}/bin:${box.env.PATH}` };
+  expect(await openScreen(box, TORI, ['wrap', '--auto', parent], { env }).exited).toBe(0);
+  expect((await box.ended(listWorkers()[0].id)).taint).toMatch(/^example\.invalid/);
+});
+
+test('reading the inbox taints a session, since other agents wrote it', async () => {
+  const box = await workersBox({ homeFiles: { 'bin/tori': '#!/bin/sh\n' } });
+  box.env.PATH = `${box.home}/bin:${box.env.PATH}`;
+  const id = await box.spawn(['--auto'], 'tori inbox show abcd', 'touch made');
+  await box.ended(id);
+  expect([box.exists('made'), box.output(id)]).toEqual([false, expect.stringMatching(/tainted.*the inbox/)]);
+});

@@ -19,6 +19,7 @@ const tori: Program = (run) => {
     (/^(remote|autopilot)$/.test(command) && verb === 'status');
   // Another session's words may hold the outside text that it has read.
   if (command === 'workers' && /^(log|follow)$/.test(verb)) run.step.sources.push("a worker's output");
+  if (command === 'inbox' && onlyShows) run.step.sources.push('the inbox');
   if (
     READS.test(command) ||
     onlyShows ||
