@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../lib/cli/commands.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { sandbox, TORI } from '../support/sandbox.ts';
 
 test.each(Object.keys(COMMANDS))('tori %s --help starts with examples', async (name) => {
   expect(await sandbox({ git: false }).tori([name, '--help'])).toMatchObject({
