@@ -14,6 +14,7 @@ test('has defaults without a file', () => {
     secretWatch: { enabled: true, patterns: [], reads: 'allow' },
     blindEdits: { enabled: true },
     history: { sessionDays: 90, auditDays: 365 },
+    denyList: { add: [], except: [] },
     verification: { enabled: true, commands: {} },
     snapshots: { maxFileMB: 20, maxStoreMB: 5120 },
     projects: {},
