@@ -14,6 +14,12 @@ export default defineConfig(
     },
   },
   {
+    // Scripted agents for tests, which plain Node runs.
+    files: ['test/**/*.cjs'],
+    languageOptions: { sourceType: 'commonjs', globals: { console: 'readonly', process: 'readonly' } },
+    rules: { '@typescript-eslint/no-require-imports': 'off' },
+  },
+  {
     files: ['{bin,hooks,lib,tui,scripts}/**/*.{ts,tsx}'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
