@@ -5,11 +5,11 @@ import type { Check } from './marks.ts';
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 
-/** With one of these, any program only describes, lists or compiles what it would check. */
+/** With one of these, any program only describes, lists or compiles what it would check, or passes with none to run. */
 const IDLE = words(
   '--version -V --help -h -help --collect-only --co --list -list --listTests --list-tests --no-run --dry-run ' +
     '--init --showConfig --show-config --print-config --env-info --fixtures --markers --clearCache ' +
-    '--listFilesOnly --show-files --show-settings --setup-plan --fix-only',
+    '--listFilesOnly --show-files --show-settings --setup-plan --fix-only --if-present',
 );
 /** Options, and subcommands, that mean the same for one program alone. */
 const IDLE_FOR: Readonly<Record<string, Set<string>>> = {

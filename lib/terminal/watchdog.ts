@@ -27,6 +27,7 @@ kill -s CONT -- "$1" 2>&-
 if [ -t 2 ]; then
   printf %s "$undo" >&2
   case $(stty -a <&2) in *[!-]iutf8*-opost*) stty sane ixon iutf8 <&2 ;; *-opost*) stty sane ixon <&2 ;; esac
+  echo 'tori: ended unexpectedly, so the agent was stopped. tori review shows what it had done.' >&2
 fi
 exec 2>&-
 sleep 1

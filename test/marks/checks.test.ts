@@ -32,7 +32,7 @@ describe('what counts as a check', () => {
     s.box.write({ 'vendor/lib/.git/HEAD': 'ref: refs/heads/main\n' });
     const commands = lines(`
       pnpm testing, npm install, echo npm test, cargo fmt, make, test -f x, git commit -m "npm test", which pytest
-      tsc --version, tsc -v, jest -v, pytest --help, npm test -- --help, pytest --collect-only, pytest --co -q
+      npm run lint --if-present, tsc --version, tsc -v, jest -v, pytest --help, npm test -- --help, pytest --collect-only, pytest --co -q
       jest --listTests, vitest list, cargo test --no-run, cargo nextest list, go test -list ., make -n test, tsc --init
       ruff format, ruff format --check ., cd ~ && npm test, make -C ../other test, npm --prefix /opt/x test
       pytest ../other/tests, cargo test --manifest-path ../other/Cargo.toml, cd vendor/lib && npm test`);
