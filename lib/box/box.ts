@@ -11,7 +11,7 @@ import { fileToolHazards } from './file-tools.ts';
 import { holdsAnything, Placeholders } from './placeholders.ts';
 import { planBox, type Site } from './plan.ts';
 import { seatbelt } from './seatbelt.ts';
-import type { Walls } from './walls.ts';
+import { accessTo, type Walls } from './walls.ts';
 
 /** How one system builds a box. */
 export interface Builder {
@@ -27,6 +27,8 @@ export interface Box {
   walls: Walls;
   /** Whether the call can reach no other machine, so that taint need not make it ask. */
   contains(call: Call): boolean;
+  /** Whether no call can have opened this file. */
+  hides(file: string): boolean;
   /** Gives a hazard for each wall that a file tool would cross. */
   beforeCall(call: Call, scratch?: string[]): Hazard[];
   enclose(launch: Launch, host: Host): Launch;
@@ -50,6 +52,7 @@ export function openBox(site: Site): Box {
   return {
     walls,
     contains: ({ tool }) => sandbox !== undefined && ['shell', 'write_file', 'edit_file'].includes(tool),
+    hides: (file) => accessTo(walls, realPath(file)) === 'none',
     beforeCall(call, scratch) {
       told.push(...setAside(unguarded));
       if (call.tool === 'shell') placeholders?.enter(realPath(call.cwd));

@@ -14,6 +14,8 @@ export interface ObserverOptions {
   env: Environment;
   secrets: Secrets;
   isCheck(step: Step): boolean;
+  /** Whether a box keeps the agent from this file, so that an open is someone else's. */
+  isHidden?(file: string): boolean;
   /** A check ended after its call had. */
   onLateExits(id: string, exits: Exits): void;
   note(text: string): void;
@@ -32,7 +34,9 @@ export interface Observers {
   close(): void;
 }
 
-export function openObservers({ runFolder, env, secrets, isCheck, onLateExits, note }: ObserverOptions): Observers {
+export function openObservers(options: ObserverOptions): Observers {
+  const { runFolder, env, secrets, isCheck, isHidden, onLateExits, note } = options;
+  const inReach = (file: string): boolean => !isHidden?.(file);
   const folder = shellFolder(runFolder);
   const exits = new CheckExits(folder, onLateExits, (error) =>
     note(`A check's own exit cannot be seen: ${messageOf(error)}`),
@@ -46,13 +50,13 @@ export function openObservers({ runFolder, env, secrets, isCheck, onLateExits, n
       opens.callStarted(id);
     },
     async callEnded(id) {
-      const opened = opens.callEnded(id);
+      const opened = opens.callEnded(id).filter(inReach);
       return { opened: opened.length > 0 ? opened : undefined, exits: await exits.callEnded(id) };
     },
     async turnEnded() {
       await Promise.all(opens.running.map((id) => (opens.callEnded(id), exits.callEnded(id))));
     },
-    takeOpened: () => opens.take(),
+    takeOpened: () => opens.take().filter(inReach),
     close() {
       exits.close();
       opens.close();

@@ -90,12 +90,13 @@ export class SecretOpens {
   }
 
   private drain(own?: string): void {
-    let wasOpened = false;
+    let [wasOpened, wasSigned] = [false, false];
     for (const { watch, mask, name: sign } of this.inotify?.drain() ?? []) {
       // An idle session's queue may fill with tori's own reads alone.
-      if (mask & IN.Q_OVERFLOW && (wasOpened || this.calls.size > 0))
+      if (mask & IN.Q_OVERFLOW && (wasOpened || !wasSigned || this.calls.size > 0))
         this.note('Secret files were opened more often than the kernel could report.');
       if (mask & IN.Q_OVERFLOW) this.signs.clear();
+      wasSigned ||= (mask & IN.CREATE) !== 0;
       if (mask & IN.CREATE) this.signs.add(sign);
       if (mask & IN.DELETE) this.signs.delete(sign);
       const names = this.files.get(watch);

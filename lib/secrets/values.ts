@@ -28,6 +28,8 @@ export interface Secrets {
 
 export interface SecretsOptions {
   root: string;
+  /** The main tree, if `root` is another worktree. */
+  main?: string;
   env: Readonly<Record<string, string | undefined>>;
   /** The person's own patterns, as they are now. */
   patterns?: () => string[];
@@ -37,8 +39,8 @@ export interface SecretsOptions {
 const FRESH_MS = 100;
 
 /** Reads nothing yet: files are read at first use, and the project is searched in short slices. */
-export function openSecrets({ root, env, patterns = () => [] }: SecretsOptions): Secrets {
-  const vault = new Vault(root, patterns);
+export function openSecrets({ root, main, env, patterns = () => [] }: SecretsOptions): Secrets {
+  const vault = new Vault(root, patterns, main);
   let refreshed = -Infinity;
 
   const refresh = (): void => {

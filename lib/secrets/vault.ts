@@ -2,6 +2,7 @@
 import { statSync, type Stats } from 'node:fs';
 import { homedir } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isWithin } from '../paths.ts';
 import { entriesInFile, type Entry } from './extract.ts';
 import { isSecretFile, mayHoldToken } from './files.ts';
 import { credentialFolders, hasToken, listFolder, readSmallFile } from './find.ts';
@@ -38,15 +39,19 @@ export class Vault {
   private readonly fileStamps = new Map<string, string>();
   private readonly folderStamps: Map<string, string>;
   private readonly queue: string[];
+  private readonly later: string[];
   private searched = 0;
   private deadline: number | undefined;
   private matcher: RegExp | undefined;
 
   constructor(
-    root: string,
+    private readonly root: string,
     private readonly patterns: () => string[],
+    /** A worktree's main tree, which has the ignored secret files that the worktree lacks. */
+    private readonly main: string = root,
   ) {
-    this.folderStamps = new Map([root, ...credentialFolders(homedir())].map((folder) => [folder, '']));
+    this.later = main === root ? [] : [main];
+    this.folderStamps = new Map([root, main, ...credentialFolders(homedir())].map((folder) => [folder, '']));
     this.queue = [root];
     this.ready = new Promise((resolve) => {
       const step = (): void => void (this.search() ? resolve() : setTimeout(step, 1).unref());
@@ -103,6 +108,7 @@ export class Vault {
       this.learn(this.fileStamps.size < MOST_FILES ? files : []);
       this.partial ||= this.queue.length >= MOST_FOLDERS || this.fileStamps.size >= MOST_FILES;
       if (this.queue.length < MOST_FOLDERS) for (const folder of folders) this.queue.push(folder);
+      if (this.searched === this.queue.length) this.queue.push(...this.later.splice(0));
     }
     return this.searched === this.queue.length;
   }
@@ -117,7 +123,8 @@ export class Vault {
     const text = this.ownRead(file, () => readSmallFile(file));
     if (!isSecretFile(file, this.patterns()) && !hasToken(file, text)) return;
     this.files.add(file);
-    this.onFile?.(file);
+    // Whatever the person runs in the main tree opens its files, and that is no mark for a worktree.
+    if (isWithin(file, this.root) || !isWithin(file, this.main)) this.onFile?.(file);
     this.add(entriesInFile(file, text), file);
   }
 }

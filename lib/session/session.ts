@@ -76,6 +76,7 @@ export class Session {
     });
     const secrets = openSecrets({
       root: project.root,
+      main: project.main,
       env: process.env,
       patterns: () => loadSettings().secretWatch.patterns,
     });
@@ -91,6 +92,7 @@ export class Session {
       env,
       secrets,
       isCheck: (step) => log.marks.isCheck(step),
+      isHidden: (file) => this.parts.box?.hides(file) ?? false,
       onLateExits: (id, exits) => this.meanwhile(() => log.record({ type: 'result', id, status: 'ok', exits })),
       note: (text) => this.unhooked.note(text),
     });

@@ -182,3 +182,11 @@ test('reading the inbox taints a session, since other agents wrote it', async ()
   await box.ended(id);
   expect([box.exists('made'), box.output(id)]).toEqual([false, expect.stringMatching(/tainted.*the inbox/)]);
 });
+
+test("a worker in a worktree knows the main tree's secrets, which it has no file of", async () => {
+  const [top, deep] = ['plum-orchard-4471-lantern', 'fig-harbour-9182-compass'];
+  const files = { '.gitignore': '.env\n', '.env': `DB_PASSWORD=${top}\n`, 'api/.env': `DB_PASSWORD=${deep}\n` };
+  const box = await workersBox({ files });
+  await box.ended(await box.spawn(['--auto', '--worktree=w'], 'ls', `echo ${top} ${deep}`));
+  expect(box.audit().at(-1).summary).toBe('echo [redacted] [redacted]');
+});
