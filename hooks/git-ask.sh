@@ -14,7 +14,7 @@ tori_ask() {
     # Inside a sandbox with no network the overrides still hold, so only a push or a commit needs an answer.
     case "$tori_hook_name $* " in
       git-pre* | *' push '* | *' send-pack '* | *' commit '*)
-        tori_answer=$(tori_request "$@" | NODE_OPTIONS='' "$tori_node" "$tori_offline" "$tori_folder" "$tori_hook_name") ;;
+        tori_answer=$(tori_request "$@" | NODE_OPTIONS='' "$tori_node" "$tori_offline" "$tori_folder" "$tori_project" "$tori_hook_name") ;;
       *) tori_answer=go: ;;
     esac
   fi

@@ -89,6 +89,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     folder,
     relay: packageFile('hooks/relay.sh'),
     relay_file: relayFile,
+    project: project.root,
     node: process.execPath,
     offline: packageFile('dist/git-offline.js'),
     separator: `:${randomToken()}:`,

@@ -159,14 +159,20 @@ test('nothing is written into the repository', async () => {
   expect(listing()).toEqual(before);
 });
 
-test("a test suite's throwaway repositories may commit and push among themselves", async () => {
-  const { box, sh, asked } = await withRemote();
-  vi.stubEnv('TMPDIR', box.temp);
-  const suite =
-    'git init -q --bare far.git && git clone -q far.git near && cd near && echo a >.env && git add . && git commit -qm a && git push -q';
-  expect([(await sh(suite, box.temp)).exitCode, asked]).toEqual([0, []]);
-  expect((await sh(`git -C near push ${box.root}/origin.git main`, box.temp)).stderr).toContain('Nobody agreed');
-});
+test.for([true, false])(
+  "a test suite's throwaway repositories may commit and push among themselves (tori in reach: %s)",
+  async (inReach) => {
+    const { box, sh, asked, hangUp } = await withRemote();
+    vi.stubEnv('TMPDIR', box.temp);
+    if (!inReach) hangUp();
+    const suite =
+      'git init -q --bare far.git && git clone -q far.git near && cd near && echo a >.env && git add . && git commit -qm a && git push -q';
+    expect([(await sh(suite, box.temp)).exitCode, asked]).toEqual([0, []]);
+    expect((await sh(`git -C near push ${box.root}/origin.git main`, box.temp)).stderr).toContain(
+      inReach ? 'Nobody agreed' : 'could not be put',
+    );
+  },
+);
 
 test('where tori cannot be reached, git works, and only a push that passed the gate goes out', async () => {
   const { box, sh, hangUp, hazards, pushed } = await withRemote(undefined, { trusted: false });
