@@ -6,6 +6,6 @@ import { wantsBox } from './level.ts';
 export function awayCoverage({ project, boxed, watched }: RunInfo): string[] {
   return [
     ...(!boxed && wantsBox(findProject(project), project, false) ? ['it is not in a box'] : []),
-    ...(watched ? [] : ['the deny list does not reach into its scripts']),
+    ...(watched ? [] : ['its scripts can still run what is on the deny list, and send anything but a git push']),
   ];
 }

@@ -51,12 +51,27 @@ describe.runIf(process.platform === 'linux')('under bubblewrap, which needs Linu
     expect(box.git('rev-parse', '--git-common-dir')).toBe('.git\n');
   });
 
+  test('what someone else opens behind a wall is no mark', async () => {
+    const homeFiles = { '.aws/credentials': 'a' };
+    const box = await staged('ls >/dev/null; echo ready; read -r _; ls >/dev/null', { homeFiles });
+    const opened = async (flags) => {
+      const agent = box.wrap(flags, { stdin: 'pipe' });
+      agent.stdout.once('data', () => agent.stdin.end(box.read(`${box.home}/.aws/credentials`)));
+      await agent;
+      return (await box.json('review')).turns.flatMap(({ secrets }) => secrets.map(({ claim }) => claim));
+    };
+    expect([await opened([]), await opened(['--box'])]).toEqual([['opened'], []]);
+  });
+
   test('the level "away" boxes only a session that nobody watches', async () => {
     const box = await staged('(echo > ../beside) 2>/dev/null && echo open || echo shut', { settings: { box: 'away' } });
     expect((await box.wrap([])).stdout).toBe('shut');
     await openScreen(box, TORI, ['wrap', '--auto', box.agent]).waitFor('open');
     const run = { project: box.project };
-    expect(awayCoverage(run)).toEqual(['it is not in a box', 'the deny list does not reach into its scripts']);
+    expect(awayCoverage(run)).toEqual([
+      'it is not in a box',
+      'its scripts can still run what is on the deny list, and send anything but a git push',
+    ]);
     expect(awayCoverage({ ...run, boxed: true, watched: true })).toEqual([]);
   });
 
