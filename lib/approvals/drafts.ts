@@ -34,7 +34,8 @@ export interface Proposal {
 interface Steps {
   /** A draft that gave way to a newer one has `replacedBy`. */
   answer: { approved: boolean; by: string; at: number; note?: string; replacedBy?: string };
-  spent: { by: string; at: number };
+  /** To take an approval back is to spend it on nothing, so that it cannot race with a use. */
+  spent: { by: string; at: number; withdrawn?: boolean; note?: string };
   /** Missing after `spent` while it is under way, or if tori was killed. */
   outcome: { ok: boolean; said: string };
 }
@@ -83,6 +84,14 @@ export async function answerDraft(id: string, approve: boolean, by: string, said
   return mustWait();
 }
 
+/** Turns an approval that has not been spent into a denial. */
+export async function withdrawApproval(id: string, by: string, said?: string): Promise<void> {
+  const note = said && redactShapes(said);
+  if (readDraft(id).state !== 'approved' || !mark(id, 'spent', { by, at: Date.now(), withdrawn: true, note }))
+    throw new ToriError(`The approval of draft ${id} cannot be taken back: it is already ${readDraft(id).state}.`);
+  await auditDraft(readDraft(id), false, `had its approval taken back by ${by}${note ? `: ${note}` : '.'}`);
+}
+
 export function auditDraft(draft: Draft, allowed: boolean, what: string): Promise<void> {
   const { id, session, agent, taint, summary } = draft;
   const entry = { session, agent, tool: 'approval', class: 'exec', tainted: taint !== undefined, summary };
@@ -128,7 +137,9 @@ function load(id: string): Draft | undefined {
     const text = fs.readFileSync(file('draft'), 'utf8');
     const { version, nonce, ...stored } = JSON.parse(text);
     if (version !== VERSION || !nonce || idOf(text) !== id) return undefined;
-    const steps = { answer: step('answer'), spent: step('spent'), outcome: step('outcome') };
+    const spent = step('spent');
+    const answer = spent?.withdrawn ? { ...spent, approved: false } : step('answer');
+    const steps = { answer, spent: spent?.withdrawn ? undefined : spent, outcome: step('outcome') };
     const expires = steps.answer ? steps.answer.at + APPROVAL_MS : stored.created + WAITS_MS;
     return { id, ...stored, ...steps, expires, state: stateOf(steps, expires), summary: summarise(stored.action) };
   } catch {

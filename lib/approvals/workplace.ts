@@ -1,4 +1,5 @@
 // git and gh as tori runs them for a draft: with the person's logins, and with no prompt and no hook.
+import { existsSync } from 'node:fs';
 import { execa } from 'execa';
 import type { Environment } from '../agents/adapter.ts';
 import { codeOf, ToriError } from '../errors.ts';
@@ -92,6 +93,7 @@ export class Workplace {
       maxBuffer: MOST_MEGABYTES * 2 ** 20,
       reject: false,
     }).finally(takeDown);
+    if (result.failed && !existsSync(cwd)) throw new ToriError(`Its folder, ${cwd}, is no longer there.`);
     if (codeOf(result) === 'ENOENT') throw new ToriError(`${program} could not be started in ${cwd}.`);
     if (result.timedOut) throw new ToriError(`${program} had not finished after ${timeout / 1000} seconds.`);
     if (result.isMaxBuffer)

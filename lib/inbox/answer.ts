@@ -1,6 +1,6 @@
 // The caller has made sure that a person is answering. `by` says from where, and goes to the audit log.
 import fs from 'node:fs';
-import { answerDraft, listDrafts } from '../approvals/drafts.ts';
+import { answerDraft, listDrafts, readDraft, withdrawApproval } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
@@ -10,6 +10,7 @@ import { listRuns } from '../session/runs.ts';
 import { untaint } from '../session/untaint.ts';
 import { putJson } from '../workers/files.ts';
 import { seenFile } from '../workers/record.ts';
+import { isAwaited } from '../workers/waiting.ts';
 import { answerAsk, listAsks, type ParkedAsk } from './asks.ts';
 import { listInbox } from './inbox.ts';
 import type { DeclinedItem, DraftItem, FinishedItem, InboxAnswer, InboxItem, Origin } from './items.ts';
@@ -72,11 +73,16 @@ async function answerAsks(asks: ParkedAsk[], allow: boolean, by: string, note?: 
 
 async function settleDraft(item: DraftItem, { choice, note }: InboxAnswer, by: string): Promise<string> {
   if (!item.approved) await answerDraft(item.id, choice !== 'deny', by, note);
+  else if (choice === 'deny') await withdrawApproval(item.id, by, note);
   if (choice === 'deny') return `Denied draft ${item.id}.`;
   if (choice === 'send') return (await import('../approvals/spend.ts')).sendDraft(item.id, by);
-  return listRuns().some(({ session }) => session === item.sessions[0]?.session)
-    ? `Approved draft ${item.id}. Its session may use it once.`
-    : `Approved draft ${item.id}. Its session has ended, so to carry it out: tori inbox send ${item.id}`;
+  const draft = readDraft(item.id);
+  const send = `tori inbox send ${item.id}`;
+  if (draft.state === 'spent' || isAwaited(draft))
+    return `Approved draft ${item.id}. Its worker waited for it, and goes on.`;
+  return listRuns().some(({ session }) => session === draft.session)
+    ? `Approved draft ${item.id}. It goes out when its session tries again, or now with: ${send}`
+    : `Approved draft ${item.id}. Its session has ended, so to carry it out: ${send}`;
 }
 
 async function clearTaint(origins: Origin[], by: string): Promise<string> {

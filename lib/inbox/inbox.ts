@@ -6,6 +6,7 @@ import { daysAgo } from '../history/days.ts';
 import { listRuns } from '../session/runs.ts';
 import { getJson, KEPT_DAYS, modified, namesIn, parseJson, textOf } from '../workers/files.ts';
 import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';
+import { isAwaited } from '../workers/waiting.ts';
 import { listAsks, type ParkedAsk } from './asks.ts';
 import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin, Refusal } from './items.ts';
 import { type Finish, noticePath } from './notices.ts';
@@ -19,7 +20,7 @@ export function listInbox(): InboxItem[] {
   const newestFirst = (a: InboxItem, b: InboxItem): number => b.at - a.at;
   return [
     ...askItems(),
-    ...draftItems(running),
+    ...draftItems(),
     ...declinedItems().sort(newestFirst),
     ...[...endedWorkers(), ...endedTurns(running)].sort(newestFirst),
   ];
@@ -48,11 +49,12 @@ function askItems(): AskItem[] {
   });
 }
 
-function draftItems(running: Set<string | undefined>): DraftItem[] {
-  return listDrafts().flatMap(({ id, created: at, expires, state, summary, session, agent, project }) => {
+function draftItems(): DraftItem[] {
+  return listDrafts().flatMap((draft) => {
+    const { id, created: at, expires, state, summary, session, agent, project } = draft;
     const approved = state === 'approved';
-    if (state !== 'waiting' && (!approved || running.has(session))) return [];
-    const choices: Choice[] = approved ? ['send'] : ['allow', 'send', 'deny'];
+    if (state !== 'waiting' && (!approved || isAwaited(draft))) return [];
+    const choices: Choice[] = approved ? ['send', 'deny'] : ['allow', 'send', 'deny'];
     const origin = storyOf(session)?.origin ?? { session, agent, project };
     return { kind: 'draft', id, at, title: oneLine(summary), approved, expires, ...from([origin], ...choices) };
   });
@@ -90,7 +92,8 @@ function endedWorkers(): FinishedItem[] {
 function endedTurns(running: Set<string | undefined>): FinishedItem[] {
   return keptNotices('finished').flatMap((session) => {
     const [finish, story] = [getJson<Finish>(noticePath('finished', session)), storyOf(session)];
-    if (!finish || !story) return [];
+    // A session that has been given more to do is no longer finished.
+    if (!finish || !story || story.prompted > finish.at) return [];
     const [{ at, code }, { origin, prompt, verdict, marks }] = [finish, story];
     const state = code ? 'failed' : code === undefined && running.has(session) ? 'idle' : 'finished';
     const facts = { title: oneLine(prompt), state, code, verdict, marks } as const;

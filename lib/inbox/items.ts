@@ -33,7 +33,7 @@ interface Common {
 
 export interface DraftItem extends Common {
   kind: 'draft';
-  /** An approved draft stays listed only once its session has ended without using it. */
+  /** An approved draft stays listed until it is spent, unless a worker waits to spend it at once. */
   approved: boolean;
   expires: number;
 }

@@ -10,6 +10,8 @@ import type { Origin } from './items.ts';
 export interface Story {
   origin: Origin;
   prompt: string;
+  /** When its last turn began. */
+  prompted: number;
   verdict: Verdict | null;
   marks: string[];
 }
@@ -30,6 +32,7 @@ export function storyOf(session: string): Story | undefined {
     const story = {
       origin: { session, agent, project, taint: lastTaint(records)?.source },
       prompt: turns.findLast((turn) => turn.prompt)?.prompt ?? '',
+      prompted: records.findLast(({ type }) => type === 'turn')?.at ?? 0,
       verdict,
       marks: badges.filter(({ kind }) => kind !== 'verdict').map(({ text }) => text),
     };

@@ -109,3 +109,20 @@ test('whatever answers or switches is refused inside a session, and denied by th
       /is for a person|nobody is watching/,
     );
 });
+
+test('an approval that a running session has not used stays listed, and can be taken back', async () => {
+  const box = await workersBox();
+  box.git('init', '-q', '--bare', '../remote.git');
+  box.git('remote', 'add', 'origin', `${box.root}/remote.git`);
+  const worker = await box.spawn(['--auto'], 'git push origin main', { until: 'again' }, 'git push origin main');
+  await eventually(() => box.output(worker)).toContain('waits for the person');
+  const [{ id }] = itemsOf('draft');
+  expect((await box.tori(['inbox', 'approve', id])).stdout).toContain('when its session tries again');
+  expect(itemsOf('draft')).toMatchObject([{ id, approved: true, choices: ['send', 'deny'] }]);
+  await box.tori(['inbox', 'deny', id, '--note', 'too soon'], { reject: true });
+  box.release('again');
+  await box.ended(worker);
+  expect([box.git('ls-remote', 'origin'), itemsOf('draft')]).toEqual(['', []]);
+  expect(box.output(worker)).toMatch(/denied draft \w+, saying .{1,2}too soon/);
+  expect(box.audit().map(({ reason }) => reason)).toContainEqual(expect.stringContaining('approval taken back'));
+});

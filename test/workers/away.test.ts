@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { setAway } from '../../lib/workers/away.ts';
+import { startPuppet } from '../support/puppet.ts';
 import { TORI } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';
 import { eventually, itemsOf, workersBox } from './support.ts';
@@ -33,4 +35,17 @@ test('a session started while away is unattended, and back says that it finished
   await screen.exited;
   expect([screen.text(), box.exists('made')]).toEqual([expect.stringContaining('You are away'), false]);
   expect((await box.json('back')).items).toMatchObject([{ kind: 'declined' }, { kind: 'finished', state: 'finished' }]);
+});
+
+test('a turn that ended while away leaves the inbox when its session is given more to do', async () => {
+  const box = await workersBox();
+  setAway(true);
+  const agent = await startPuppet(box);
+  await agent.prompt('One');
+  await agent.endTurn();
+  await eventually(() => itemsOf('finished')).toMatchObject([{ title: 'One', state: 'idle' }]);
+  setAway(false);
+  await agent.prompt('Two');
+  await eventually(() => itemsOf('finished')).toEqual([]);
+  await agent.quit();
 });
