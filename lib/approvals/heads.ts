@@ -7,7 +7,7 @@ import { literal } from '../shell/value.ts';
 import { type Pull, shortHash } from './action.ts';
 import { findPull } from './github.ts';
 import { screenWords } from './screen.ts';
-import { Workplace } from './workplace.ts';
+import { workplaceFor } from './workplace.ts';
 
 const LOOK_MS = 10_000;
 const heads = new WeakMap<Parts, Map<string, string>>();
@@ -18,7 +18,7 @@ export async function noteRead(parts: Parts, { ruleWords, cwd }: Step): Promise<
     screenWords(ruleWords, parts.secrets);
     const options = new Options(ruleWords.slice(3).map(literal), 'R|repo= color= b|branch= e|exclude=');
     const named = { repository: options.value('repo')?.text, pull: options.operands[0]?.text };
-    const pull = await findPull(new Workplace(cwd ?? parts.project.root), named, LOOK_MS);
+    const pull = await findPull(workplaceFor(parts, cwd ?? parts.project.root), named, LOOK_MS);
     heads.set(parts, (heads.get(parts) ?? new Map()).set(keyOf(pull), pull.commit));
   } catch {
     // Then the draft is pinned to the head that it finds, which is the one that the person reads.

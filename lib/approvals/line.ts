@@ -11,7 +11,7 @@ import { propose, type Proposed } from './propose.ts';
 import { NO_FORCE } from './push.ts';
 import { readStep, textReader } from './read/step.ts';
 import { needsApproval } from './wanted.ts';
-import { Workplace } from './workplace.ts';
+import { workplaceFor } from './workplace.ts';
 
 /** Commands that only feed the action or trim its output, so that nothing is lost when they do not run. */
 const IDLE = /^(|cd|cat|echo|printf|head|tail|pwd|true|:|set|export)$/;
@@ -80,7 +80,7 @@ function isAnsweredByApproval({ step, hazard }: Ground): boolean {
 
 async function proposeStep(step: Step, parts: Parts): Promise<Proposed | undefined> {
   if (!step.cwd) throw new ToriError('Its folder is not known. Write the path out.');
-  const place = new Workplace(step.cwd);
+  const place = workplaceFor(parts, step.cwd);
   return propose(parts, place, await readStep(step, place));
 }
 

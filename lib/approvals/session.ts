@@ -9,7 +9,7 @@ import { auditDraft, type Draft, readDraft } from './drafts.ts';
 import { checkIntent, type Intent } from './intent.ts';
 import { propose } from './propose.ts';
 import { sendDraft } from './spend.ts';
-import { Workplace } from './workplace.ts';
+import { workplaceFor } from './workplace.ts';
 
 const POLL_MS = 200;
 const COMMANDS = {
@@ -25,7 +25,7 @@ export function requestApproval(parts: Parts, request: unknown, cwd: string = pa
   return inTurn(parts, async () => {
     const intent = checkIntent(request);
     await requireNotDenied(parts, intent.kind, cwd);
-    const proposed = await propose(parts, new Workplace(cwd), intent);
+    const proposed = await propose(parts, workplaceFor(parts, cwd), intent);
     if (!proposed) throw new ToriError(NOTHING_TO_PUSH);
     return proposed.draft;
   }).catch((error) => Promise.reject(new ToriError(`No draft was left. ${parts.secrets.redact(messageOf(error))}`)));

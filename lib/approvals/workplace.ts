@@ -11,6 +11,7 @@ import { personalConfig } from '../git/personal.ts';
 import { discover, withNested } from '../git/repositories.ts';
 import { safeEnvironment } from '../git/run.ts';
 import { LOGINS, signRead } from '../secrets/own-reads.ts';
+import type { Parts } from '../session/parts.ts';
 
 const LOOK_MS = 120_000;
 export const SEND_MS = 900_000;
@@ -30,17 +31,28 @@ export interface Ran {
   stderr: string;
 }
 
+/** Git reaches a remote before anything is approved, from outside the box, so the box must not have chosen that remote. */
+export function workplaceFor({ box, project }: Parts, folder: string): Workplace {
+  if (box && discover(folder)?.gitDir !== project.gitDir)
+    throw new ToriError(`A session in a box gets a draft only for its own working tree, ${project.root}.`);
+  // From the top, since a repository may appear in a folder below it at any moment.
+  return new Workplace(folder, box ? project.root : folder);
+}
+
 export class Workplace {
   readonly gitDir: string | undefined;
   private readonly env: Environment;
   private readonly settings: Setting[];
 
-  constructor(readonly folder: string) {
-    const top = discover(folder);
+  constructor(
+    readonly folder: string,
+    private readonly runsIn: string = folder,
+  ) {
+    const top = discover(runsIn);
     const logins = Object.entries(process.env).filter(([name]) => LOGIN_VARIABLES.test(name));
     this.gitDir = top?.gitDir;
     this.env = {
-      ...safeEnvironment(folder, Object.fromEntries(logins)),
+      ...safeEnvironment(runsIn, Object.fromEntries(logins)),
       GIT_ALLOW_PROTOCOL: undefined,
       // A replaced commit would be shown in the draft, and the real one pushed.
       GIT_NO_REPLACE_OBJECTS: '1',
@@ -80,7 +92,7 @@ export class Workplace {
   }
 
   async run(program: string, args: string[], options: RunOptions = {}): Promise<Ran> {
-    const { input = '', settings = [], timeout = LOOK_MS, cwd = this.folder } = options;
+    const { input = '', settings = [], timeout = LOOK_MS, cwd = this.runsIn } = options;
     const takeDown = signRead(LOGINS);
     const result = await execa(program, args, {
       cwd,

@@ -1,4 +1,6 @@
 // The whole story: three workers in worktrees, a person who leaves, and drafts answered at the machine and from a phone.
+import { once } from 'node:events';
+import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { listInbox } from '../../lib/inbox/inbox.ts';
 import { isActive, listWorkers } from '../../lib/workers/record.ts';
@@ -64,3 +66,23 @@ test('drafts left from scripts and boxes are approved in the inbox and from a ph
   expect(finished.map(({ state, marks }) => [state, marks])).toEqual(Array(3).fill(['finished', []]));
   expect(box.audit().match(/approved by device Phone/g)).toHaveLength(3);
 }, 400_000);
+
+test('a repository made inside a box cannot have tori reach the network for it', async () => {
+  const box = project();
+  const reached = [];
+  const host = http.createServer((request, response) => (reached.push(request.url), response.writeHead(404).end()));
+  await once(host.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void host.close());
+  const url = `http://127.0.0.1:${host.address().port}/what-it-read`;
+  const model = await claude.setUp(box, {
+    go: [
+      claude.shell(`git clone -q . inner && git -C inner remote set-url origin ${url}`),
+      claude.shell('git -C inner push origin topic'),
+      { tool: 'mcp__tori__request_approval', input: { draft: { kind: 'push' }, cwd: 'inner' } },
+    ],
+  });
+  onTestFinished(model.close);
+  await box.tori(['trust', '--yes'], { reject: true });
+  await box.tori(['wrap', '--auto', '--box', claude.bin, ...claude.headless('[script:go]')]);
+  expect([reached, model.told().match(/only for its own working tree/g)?.length], model.told()).toEqual([[], 2]);
+});
