@@ -4,12 +4,12 @@ import path from 'node:path';
 
 /** A file in tori's settings folder, or the folder itself. */
 export function configPath(...parts: string[]): string {
-  return path.join(xdg('XDG_CONFIG_HOME', '.config'), 'tori', ...parts);
+  return ownPath('XDG_CONFIG_HOME', '.config', parts);
 }
 
 /** A file in tori's state folder (journals, snapshots, the audit log), or the folder itself. */
 export function statePath(...parts: string[]): string {
-  return path.join(xdg('XDG_STATE_HOME', '.local/state'), 'tori', ...parts);
+  return ownPath('XDG_STATE_HOME', '.local/state', parts);
 }
 
 /** Whether `file` is `folder` or lies under it, comparing whole segments of two absolute, normalised paths. */
@@ -40,7 +40,7 @@ export function tildify(file: string): string {
   return home !== '/' && isWithin(file, home) ? `~${file.slice(home.length)}` : file;
 }
 
-function xdg(variable: string, fallback: string): string {
+function ownPath(variable: string, fallback: string, parts: string[]): string {
   const value = process.env[variable];
-  return value && path.isAbsolute(value) ? value : path.join(homedir(), fallback);
+  return path.join(value && path.isAbsolute(value) ? value : `${homedir()}/${fallback}`, 'tori', ...parts);
 }

@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 
 prefix=$(mktemp -d "${TMPDIR:-/tmp}/tori-installed.XXXXXX")
 trap 'rm -rf "$prefix"' EXIT
+chmod 755 "$prefix" # Some tests run it as another user.
 ./install.sh --prefix "$prefix" >/dev/null 2>"$prefix/log" || { cat "$prefix/log" >&2; exit 1; }
 export TORI_UNDER_TEST="$prefix/bin/tori"
 

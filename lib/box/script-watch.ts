@@ -7,6 +7,7 @@ import { watchObstacle } from '../observe/exec/obstacle.ts';
 import { openExecWatch } from '../observe/exec/watch.ts';
 import { commandLine, shellLine } from '../observe/hookless/command-line.ts';
 import type { Start, Verdict } from '../observe/hookless/start.ts';
+import { packageFile } from '../package-root.ts';
 import { isWithin } from '../paths.ts';
 import { objectsToChild } from '../session/children.ts';
 import type { Call } from '../session/events.ts';
@@ -21,6 +22,9 @@ const HARMLESS =
   `ar as awk basename cat cc chmod cmp cp cut date diff dirname echo env expr false find g++ gcc grep head id
   ld ln ls make mkdir mktemp mv printf pwd readlink realpath rg rm rmdir sed seq sleep sort stat tail tee test touch tr
   true uname uniq wc which xargs`.split(/\s+/);
+
+/** Git's own subcommands that only read. No alias can replace one. */
+const READING_GIT = 'status|log|diff|show|rev-parse|rev-list|ls-files|blame|grep';
 
 /** A shell given a line, or a program that starts itself again. What either goes on to start is judged. */
 const CARRIES_COMMAND = /^((\/usr)?\/bin\/(ba|da|z)?sh\0[^\0]*\0-[a-z]*c[a-z]*|\/proc\/self\/exe)\0/;
@@ -64,7 +68,7 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
   };
 
   const watch = openExecWatch(host.runFolder, judge, host.stop, {
-    harmless: harmless(),
+    harmless: harmless(host.runFolder),
     noted: CARRIES_COMMAND,
     onAgent: (pid) => void (origins.agent = pid),
     spares: (pid) => parts.attended || !origins.inherited(pid),
@@ -82,11 +86,19 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
   };
 }
 
-/** A harmless program of the system's, or the shell of tori's hook. */
-function harmless(): RegExp {
+/** A harmless program of the system's, tori's hook, or tori's `git`, whose real one comes by afterwards. */
+function harmless(runFolder: string): RegExp {
   const denied = deniedPrograms(loadSettings().denyList);
-  const names = HARMLESS.filter((name) => !denied.includes(name))
-    .join('|')
-    .replaceAll('+', '\\+');
-  return new RegExp(`^(/usr)?/bin/((${names})\0|bash\0[^\0]*\0-p\0[^\0]*/hooks/relay\\.sh\0)`);
+  const names = HARMLESS.filter((name) => !denied.includes(name)).map(exactly);
+  const system = [
+    `(${names.join('|')})\0`,
+    'bash\0[^\0]*\0-p\0[^\0]*/hooks/relay\\.sh\0',
+    ...(denied.includes('git') ? [] : [`git\0(/usr/bin/)?git\0(${READING_GIT})(\0|$)`]),
+  ];
+  const own = [packageFile('hooks/relay.sh'), path.join(runFolder, 'git/bin/git')].map(exactly);
+  return new RegExp(`^((/usr)?/bin/(${system.join('|')})|(${own.join('|')})\0)`);
+}
+
+function exactly(text: string): string {
+  return text.replace(/[^\w/]/g, '\\$&');
 }

@@ -43,7 +43,10 @@ export async function buildProgram(loaded: string[], load: Load): Promise<Comman
     .enablePositionalOptions()
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
+  // The others matter only to the help and to suggestions, and making them delays the start.
+  const needsAll = !loaded.every((name) => Object.hasOwn(COMMANDS, name)) || loaded.length === 0;
   for (const [name, summary] of Object.entries(COMMANDS)) {
+    if (!needsAll && !loaded.includes(name)) continue;
     const command = program.command(name).description(summary);
     if (loaded.includes(name)) (await load(name)).define(command);
   }

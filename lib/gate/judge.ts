@@ -3,7 +3,7 @@ import path from 'node:path';
 import { denyListGrounds } from '../box/deny-list.ts';
 import type { Secrets } from '../secrets/values.ts';
 import type { Call } from '../session/events.ts';
-import { loadSettings } from '../settings/settings.ts';
+import { loadSettings, type Settings } from '../settings/settings.ts';
 import type { Facts, Hazard, Surroundings, Target } from '../shell/facts.ts';
 import { decide, type Situation, type Verdict } from './decide.ts';
 import { policyFor } from './policy.ts';
@@ -27,7 +27,9 @@ export async function judge(
   court: Court,
   situation: Situation,
 ): Promise<Judgement> {
-  const hazards = [...found, ...leak(call, facts, court.secrets), ...secretRead(call, facts, court.surroundings)];
+  const { surroundings, secrets } = court;
+  const settings = loadSettings();
+  const hazards = [...found, ...leak(call, facts, secrets), ...secretRead(call, facts, surroundings, settings)];
   const all = [...facts.steps.flatMap((step) => step.hazards), ...hazards];
   const uncovered = new Map<Hazard, string>();
   for (const hazard of all) {
@@ -35,11 +37,9 @@ export async function judge(
       hazard.severity === 'undoable' && hazard.targets?.length ? await court.uncovered(hazard.targets) : undefined;
     if (gap) uncovered.set(hazard, gap);
   }
-  const barred = situation.unattended
-    ? denyListGrounds(facts.steps, loadSettings().denyList, court.surroundings.files)
-    : [];
+  const barred = situation.unattended ? denyListGrounds(facts.steps, settings.denyList, surroundings.files) : [];
   return {
-    ...decide({ call, facts, hazards, uncovered, barred }, policyFor(court.surroundings.project), situation),
+    ...decide({ call, facts, hazards, uncovered, barred }, policyFor(surroundings.project, settings), situation),
     hazards: all,
   };
 }
@@ -55,8 +55,8 @@ function leak(call: Call, facts: Facts, secrets: Secrets): Hazard[] {
   return hazard ? [hazard] : [];
 }
 
-function secretRead(call: Call, facts: Facts, { files, isSecret }: Surroundings): Hazard[] {
-  const { reads } = loadSettings().secretWatch;
+function secretRead(call: Call, facts: Facts, { files, isSecret }: Surroundings, settings: Settings): Hazard[] {
+  const { reads } = settings.secretWatch;
   if (reads === 'allow') return [];
   const read = (call.files ?? []).filter(({ action }) => action === 'read' || action === 'edit');
   const secret = [...read, ...(call.tool === 'shell' ? facts.steps.flatMap((step) => step.named) : [])]

@@ -1,11 +1,11 @@
 import { warn } from '../cli/output.ts';
 import { loadPolicy, type Policy } from '../settings/policy.ts';
-import { loadSettings } from '../settings/settings.ts';
+import { loadSettings, type Settings } from '../settings/settings.ts';
 
 /** The policy as it is now. Damaged settings close the gate too, since they hold limits of their own. */
-export function policyFor(root: string): Policy {
+export function policyFor(root: string, settings: Settings = loadSettings()): Policy {
   const policy = loadPolicy(root);
-  const damaged = policy.damaged ?? loadSettings().damaged;
+  const damaged = policy.damaged ?? settings.damaged;
   return damaged ? { ...policy, damaged } : policy;
 }
 

@@ -16,6 +16,7 @@ import { prune, pruneOverdue } from './prune.ts';
 import { toRaw } from './raw-path.ts';
 import { refusal } from './rules.ts';
 import type { ScanHooks } from './scanner.ts';
+import { isTextFile } from './text-file.ts';
 import { isStored, TreeReader, walk, type Roots } from './tree.ts';
 
 interface Taken {
@@ -109,8 +110,10 @@ export class Recorder {
 
   uncovered(targets: Target[]): string | undefined {
     // A database may be written through a memory map, which raises no event, so the disk itself is asked.
-    for (const { path, part } of targets)
-      if (part === 'all' || part === 'files' || part === 'ignored') this.camera.suspect(toRaw(placeOf(path)));
+    for (const { path, part } of targets) {
+      const holdsData = part === 'all' || part === 'files' || part === 'ignored';
+      if (holdsData && !isTextFile(path)) this.camera.suspect(toRaw(placeOf(path)));
+    }
     const { roots } = this.take();
     return uncovered(this.project, targets, (file) => this.survey(file, roots));
   }
