@@ -14,8 +14,8 @@ LC_ALL=C
 { read -r port greeting proof patience <"$1" && exec 3<>"/dev/tcp/127.0.0.1/$port"; } 2>/dev/null || fail
 echo "$greeting $2" >&3
 
-# Bash reads a byte at a time: cheaper than starting cat for a short payload, and far dearer for a long one.
-IFS= read -r -d '' -n 3000 start
+# Reading a short payload is cheaper than starting cat. An old bash reads a byte at a time, so less counts as short.
+if [ "${BASH_VERSINFO[0]}" -ge 5 ]; then IFS= read -r -N 32000 start; else IFS= read -r -d '' -n 3000 start; fi
 long=$?
 
 # Someone else may hold the port of a tori that died, so nothing is sent until tori has proved itself.

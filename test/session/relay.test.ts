@@ -7,17 +7,19 @@ import { relay } from '../../lib/session/relay-client.ts';
 import { serveRelay } from '../../lib/session/relay.ts';
 import { sandbox } from '../support/sandbox.ts';
 
+const RELAY = fs.readFileSync(packageFile('hooks/relay.sh'), 'utf8');
+
+const shell = (script) => async (box, file, payload) => {
+  const input = JSON.stringify(payload);
+  const { exitCode, stdout, stderr } = await box.run('/bin/bash', ['-pc', script, 'relay', file, 'hook'], { input });
+  if (exitCode === 0) return stdout;
+  expect([exitCode, stdout]).toEqual([2, '']);
+  throw new Error(stderr);
+};
+
 const CLIENTS = {
-  async shell(box, file, payload) {
-    const { exitCode, stdout, stderr } = await box.run(
-      '/bin/bash',
-      ['-p', packageFile('hooks/relay.sh'), file, 'hook'],
-      { input: JSON.stringify(payload) },
-    );
-    if (exitCode === 0) return stdout;
-    expect([exitCode, stdout]).toEqual([2, '']);
-    throw new Error(stderr);
-  },
+  shell: shell(RELAY),
+  'old shell': shell(RELAY.replace('${BASH_VERSINFO[0]}', '3')),
   plugin: (_box, file, payload) => relay(file, 'hook', payload),
 };
 
@@ -34,10 +36,10 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
   test('carries any payload and answer exactly', async () => {
     let received;
     const { send } = await served(async (hook, payload) => ((received = payload), `${hook} ${payload.slice(-2)} €\\n`));
-    const sizes = fc.constantFrom(0, 2990, 2994, 2997, 2998, 2999, 5000, 1_000_000);
+    const sizes = fc.constantFrom(0, 2990, 2994, 2997, 2998, 2999, 31_994, 31_997, 32_001, 1_000_000);
     await fc.assert(
       fc.asyncProperty(sizes, fc.string({ unit: 'binary', maxLength: 4 }), async (size, text) => {
-        const payload = `${'x'.repeat(size)}${text}%s\\!`;
+        const payload = `${'x'.repeat(size)}${text}\x7f%s\\!`;
         expect(await send(payload)).toBe('hook !" €\\n');
         expect(received === JSON.stringify(payload)).toBe(true);
       }),
