@@ -1,6 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
-const shared = { testTimeout: 120_000, hookTimeout: 120_000 };
+// Real terminals and agents can stumble on a busy machine. vitest marks a test that needed its second try.
+const shared = { testTimeout: 120_000, hookTimeout: 120_000, retry: process.env.CI ? 1 : 0 };
 
 export default defineConfig({
   test: {

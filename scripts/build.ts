@@ -1,5 +1,5 @@
 // Bundles tori into dist/. Every file for Node lands directly in dist/, which lib/package-root.ts relies on.
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { bundledLicences } from './licences.ts';
@@ -105,8 +105,15 @@ const results = await Promise.all([
     logLevel: 'warning',
   }),
 ]);
+for (const name of ['wrap', 'mcp']) keepToAscii(`dist/${name}.cjs`);
 chmodSync('dist/tori.cjs', 0o755);
 writeFileSync('dist/LICENSES.txt', bundledLicences(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+
+/** esbuild escapes all but regular expressions. One other character doubles the time that the file takes to read. */
+function keepToAscii(file: string): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/[^\0-\x7f]/g, escape));
+}
 
 /** Launchers and plugins (`name.entry.ts`) and threads (`name.worker.ts`), by name. */
 function filesEnding(ending: string): Record<string, string> {
