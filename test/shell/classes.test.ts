@@ -31,6 +31,7 @@ test.each(
   tar tzf a.tgz
   node --version
   docker ps -a
+  stty size
   GIT_PAGER=cat git log
   command -v git
   tori review --json
@@ -100,6 +101,7 @@ test.each(
   awk '{ print | "./x" }'
   awk '{ print > $1 }' a.txt
   find . -exec ./x {} \;
+  stty -F /dev/ttyS0 9600
   find . $ACTION
   fd -x ./x
   tar tf a.tgz --to-command=./x

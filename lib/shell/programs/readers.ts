@@ -38,6 +38,7 @@ const READERS: Record<string, Reader> = {
   shuf: { options: 'n= i=', writes: 'o|output=', filters: true },
   xxd: { options: 'l= s= c= g= o= n=', output: 1 },
   'json.tool': { options: 'indent=', output: 1 },
+  stty: { acts: 'F|f|file=' },
   tree: { options: 'L= I= P=', writes: 'o=', acts: 'R' },
   iconv: { options: 'f= t=', writes: 'o|output=' },
   file: { options: 'm= f= e= F= P=', acts: 'C|compile' },
