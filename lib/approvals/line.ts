@@ -5,6 +5,7 @@ import { declinedReason, reasonFor } from '../gate/wording.ts';
 import type { Held } from '../session/ask.ts';
 import type { Parts } from '../session/parts.ts';
 import { analyseCall } from '../shell/analyse.ts';
+import { isChanging } from '../shell/class.ts';
 import type { Step } from '../shell/facts.ts';
 import { auditDraft, type Draft } from './drafts.ts';
 import { propose, type Proposed } from './propose.ts';
@@ -34,7 +35,7 @@ export async function standingOf(held: Held, parts: Parts): Promise<Standing> {
   const surroundings = parts.surroundings(held.call.cwd);
   const { steps } = analyseCall(held.call, { ...surroundings, textOf: textReader(surroundings) });
   const others = steps.filter((step) => !needsApproval(step));
-  if (others.length === steps.length || others.some((step) => step.class === 'write' || step.class === 'exec'))
+  if (others.length === steps.length || others.some((step) => isChanging(step.class)))
     return { refusal: `${NEEDS} Nothing ran and no draft was left, as the line could change what goes out. ${ALONE}` };
 
   const results: (Proposed | string)[] = [];

@@ -1,7 +1,7 @@
 // The gate: a pure function from what a call does, the policy and the session's state to a decision.
 import type { Call } from '../session/events.ts';
 import type { CommandRule, Decision, Policy, Rules } from '../settings/policy.ts';
-import { classOf } from '../shell/class.ts';
+import { classOf, isChanging } from '../shell/class.ts';
 import type { CallClass, Facts, Hazard, Step } from '../shell/facts.ts';
 
 export interface Subject {
@@ -93,7 +93,7 @@ function stepGrounds(step: Step | undefined, subject: Subject, policy: Policy, s
   else {
     if (call.tool === 'external')
       grounds.push(ask('external', `${call.name} is an external tool, which tori cannot vouch for.`));
-    if (situation.taint && (stepClass === 'write' || stepClass === 'exec')) {
+    if (situation.taint && isChanging(stepClass)) {
       grounds.push(ask('taint', `The session is tainted: the agent has read outside text, from ${situation.taint}.`));
     }
     grounds.push(...classesOf(step).map((name) => classGround(name, policy, situation)));

@@ -7,6 +7,7 @@ import { type Route, route } from '../gate/route.ts';
 import { taintSource } from '../gate/taint.ts';
 import { adviceFor, declinedReason, reasonFor } from '../gate/wording.ts';
 import { analyseCall } from '../shell/analyse.ts';
+import { isChanging } from '../shell/class.ts';
 import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { askPerson, type Held } from './ask.ts';
@@ -132,7 +133,7 @@ export class Calls {
 
   private async snapshot({ call, verdict }: Held): Promise<string | undefined> {
     const { keeper, witness } = this.parts;
-    if (verdict.class === 'write' || verdict.class === 'exec') return keeper.beforeCall(call);
+    if (isChanging(verdict.class)) return keeper.beforeCall(call);
     // What an agent without hooks has written must be on record before a later read makes the file seen.
     return witness && keeper.beforeCall(call).catch(() => undefined);
   }

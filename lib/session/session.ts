@@ -13,6 +13,7 @@ import { openObservers } from '../observe/observers.ts';
 import { openSecrets } from '../secrets/values.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
+import { isChanging } from '../shell/class.ts';
 import { realFiles } from '../shell/file-view.ts';
 import { isIgnored } from '../snapshots/ignore.ts';
 import { openKeeper } from '../snapshots/keeper.ts';
@@ -171,7 +172,7 @@ export class Session {
   }
 
   mayChange(call: Call): boolean {
-    return analyseCall(call, this.parts.surroundings(call.cwd)).steps.some((step) => /write|exec/.test(step.class));
+    return analyseCall(call, this.parts.surroundings(call.cwd)).steps.some((step) => isChanging(step.class));
   }
 
   /** Gives the source of the taint that it cleared. */

@@ -6,3 +6,8 @@ const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
 export function classOf(steps: Step[]): CallClass {
   return CLASSES.findLast((name) => steps.some((step) => step.class === name)) ?? 'read';
 }
+
+/** Whether a call or a command of this class may change anything. */
+export function isChanging(callClass: CallClass): boolean {
+  return callClass === 'write' || callClass === 'exec';
+}
