@@ -21,6 +21,8 @@ export type Message =
   | { type: 'secret'; file: string };
 
 export interface WorkerData {
+  /** Set when the session has ended. A message follows, to wake the thread. */
+  stopping: Int32Array;
   project: Project;
   logId: string;
   /** Whether a request is already on its way. */

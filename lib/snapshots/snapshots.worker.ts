@@ -10,7 +10,7 @@ import { Recorder } from './recorder.ts';
 /** How many small files a scan gets through before a person would notice the wait. */
 const SHORT_SCAN = 3000;
 
-const { project, logId, asked, turn } = workerData as WorkerData;
+const { project, logId, asked, turn, stopping } = workerData as WorkerData;
 const send = (message: Message): void => parentPort?.postMessage(message);
 
 const recorder = new Recorder(project, (record) => send({ type: 'record', record }), { reading, working }, logId);
@@ -22,7 +22,9 @@ try {
   // The first request meets the same failure, and has someone to tell.
 }
 
-parentPort?.on('message', ({ method, args, session }: Request) => {
+parentPort?.on('message', (request: Request) => {
+  endIfAsked();
+  const { method, args, session } = request;
   try {
     patterns = loadSettings().secretWatch.patterns;
     recorder.session = session;
@@ -32,7 +34,12 @@ parentPort?.on('message', ({ method, args, session }: Request) => {
   }
 });
 
+function endIfAsked(): void {
+  if (Atomics.load(stopping, 0)) process.exit();
+}
+
 function working(amount: number): void {
+  endIfAsked();
   if (worked <= SHORT_SCAN && (worked += amount) > SHORT_SCAN) send({ type: 'large' });
 }
 

@@ -8,6 +8,8 @@ import { READING, type Message, type Method, type Request, type WorkerData } fro
 
 /** The agent starts first, and one that exits at once never pays for a worker. */
 const START_DELAY_MS = 150;
+/** How long a thread that waits for a lock or a slow disk gets to end itself. */
+const STOP_MS = 2000;
 const SECRET_READ_MS = 100;
 const RAN_AHEAD =
   'The agent started while the first snapshot of this large project was being taken. ' +
@@ -26,6 +28,7 @@ export class Thread {
   private readonly timer = setTimeout(() => this.start(false), START_DELAY_MS).unref();
   private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
   private readonly noted = new Set<string>();
+  private readonly stopping = new Int32Array(new SharedArrayBuffer(4));
   private logId = '';
   private onLarge: (() => void) | undefined;
   private ranAhead = false;
@@ -73,7 +76,16 @@ export class Thread {
     clearTimeout(this.timer);
     if (this.answered && this.worker) await this.ask('close').catch(() => {});
     this.closed = true;
-    await this.worker?.terminate();
+    if (this.worker) await this.stop(this.worker);
+  }
+
+  /** The thread ends itself: ending it from outside while it loads the C library's binding aborts the whole process. */
+  private async stop(worker: Worker): Promise<void> {
+    const timer = setTimeout(() => void worker.terminate(), STOP_MS);
+    Atomics.store(this.stopping, 0, 1);
+    worker.postMessage(undefined);
+    await new Promise((resolve) => worker.once('exit', resolve));
+    clearTimeout(timer);
   }
 
   private start(asked: boolean): Worker {
@@ -82,7 +94,7 @@ export class Thread {
     const { project, record, ownRead } = this.options;
     const turn = ownRead && new Int32Array(new SharedArrayBuffer(4));
     const worker = new Worker(packageFile('dist/snapshots.cjs'), {
-      workerData: { project, logId: this.logId, asked, turn } satisfies WorkerData,
+      workerData: { project, logId: this.logId, asked, turn, stopping: this.stopping } satisfies WorkerData,
       env: { ...process.env },
       execArgv: [],
       // A scan makes only short-lived garbage, which tight limits keep from growing the process.

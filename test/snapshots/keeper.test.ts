@@ -83,3 +83,14 @@ test('an agent without hooks does not wait for the first snapshot of a large pro
   await keeper.turnEnded();
   expect(undo(box, { snapshot }).done).toHaveLength(1);
 });
+
+test('closing at any moment of the thread’s start is harmless', async () => {
+  const project = findProject(sandbox({ files: { 'a.txt': 'a' } }).project);
+  for (let wait = 0; wait < 60; wait++) {
+    const keeper = openKeeper({ project, record() {}, session: () => 's' });
+    const started = keeper.turnStarted().catch((error) => error.message);
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    await keeper.close();
+    expect(await started).toMatch(/^\w+-\d+$|the session has ended/);
+  }
+});
