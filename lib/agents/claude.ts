@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isDescendant } from '../session/ancestry.ts';
+import { isDescendant } from '../processes/family.ts';
 import type { Adapter, Environment, Host, Launch, Progress } from './adapter.ts';
 import { claudeHooks } from './claude-hooks.ts';
 import { requireManagedHooks } from './claude-managed.ts';

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { ToriError } from '../errors.ts';
 import { isWithin, realPath, tildify } from '../paths.ts';
-import { isDescendant } from '../session/ancestry.ts';
+import { isDescendant } from '../processes/family.ts';
 import { HOOK_SECONDS } from '../session/relay.ts';
 import { children, type Find, itself, keys, valueAt } from '../trust/finders.ts';
 import type { FolderReader } from '../trust/finding.ts';

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { readProc } from '../observe/hookless/processes.ts';
+import { readProc } from '../processes/table.ts';
 import { realPath } from '../paths.ts';
 import { FORWARDED_SIGNALS } from '../terminal/program.ts';
 import type { Builder } from './box.ts';

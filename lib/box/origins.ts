@@ -1,7 +1,8 @@
 // Tells the programs that an agent's commands start from those of its own helpers: hooks, MCP servers, login scripts.
 import type { Noted } from '../observe/exec/request.ts';
 import { isBareShell } from '../observe/hookless/command-line.ts';
-import { kill, processOf } from '../observe/hookless/processes.ts';
+import { kill } from '../processes/kill.ts';
+import { processOf } from '../processes/table.ts';
 import type { Family } from '../session/children.ts';
 import type { Call } from '../session/events.ts';
 

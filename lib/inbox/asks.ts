@@ -7,7 +7,7 @@ import type { Call } from '../session/events.ts';
 import { randomToken } from '../session/token.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
 import { claimJson, getJson, namesIn, putJson } from '../workers/files.ts';
-import { isLiving, type Owner, ownerOf } from '../workers/owner.ts';
+import { isLiving, type Owner, ownerOf } from '../processes/owner.ts';
 import type { Origin, Waiter } from './items.ts';
 
 const POLL_MS = 100;

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
-import { kill, treeOf } from '../session/kill-tree.ts';
+import { treeOf } from '../processes/family.ts';
+import { kill } from '../processes/kill.ts';
 
 const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 const GRACE_MS = 2000;

@@ -1,5 +1,5 @@
 import { timingSafeEqual } from 'node:crypto';
-import { lineage } from '../session/ancestry.ts';
+import { lineage } from '../processes/family.ts';
 import { isPerson } from '../session/person.ts';
 import { isRun, type RunInfo } from '../session/runs.ts';
 import type { Caller } from './caller.ts';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { ownerOf } from '../workers/owner.ts';
+import { ownerOf } from '../processes/owner.ts';
 import { type Address, formatAddress, mayConnect, resolveAddress } from './address.ts';
 import { Connections } from './connections.ts';
 import { LIMITS } from './limits.ts';

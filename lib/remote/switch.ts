@@ -4,7 +4,7 @@ import { get } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, ToriError } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
-import { isLiving, type Owner } from '../workers/owner.ts';
+import { isLiving, type Owner } from '../processes/owner.ts';
 import { type Address, formatAddress, resolveAddress, urlOf } from './address.ts';
 import { openPairing } from './pairing.ts';
 import { auditRemote, readRemote, updateRemote } from './store.ts';

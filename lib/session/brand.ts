@@ -1,7 +1,7 @@
 // A sign that no process of a session can shed, whatever it does to its parent and its environment. A hard resource limit
 // is inherited and can only be lowered, and Linux has not enforced the one on file locks since 2.4. macOS has no such spare.
 import { cFunction } from '../libc.ts';
-import { readProc } from '../observe/hookless/processes.ts';
+import { readProc } from '../processes/table.ts';
 import { namesIn, textOf } from '../workers/files.ts';
 
 const RLIMIT_LOCKS = 10;

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, ToriError } from '../errors.ts';
 import { statePath, tildify } from '../paths.ts';
-import { lineage, type ProcessInfo, processInfo } from './ancestry.ts';
+import { lineage } from '../processes/family.ts';
+import { type Process, processOf } from '../processes/table.ts';
 import { randomToken } from './token.ts';
 
 /** How the process title of every run starts. */
@@ -51,11 +52,11 @@ export function listRuns(): RunInfo[] {
 }
 
 export function isAlive({ pid }: RunInfo): boolean {
-  return isRun(processInfo(pid));
+  return isRun(processOf(pid));
 }
 
-export function isRun(info: ProcessInfo | undefined): boolean {
-  return info?.name.startsWith(RUN_TITLE) ?? false;
+export function isRun(info: Process | undefined): boolean {
+  return info !== undefined && !info.ended && info.name.startsWith(RUN_TITLE);
 }
 
 /** The nearest run among this process's ancestors. Never by a variable, which could name any other. */

@@ -13,7 +13,7 @@ import { findProject } from '../trust/project.ts';
 import { isAway } from '../workers/away.ts';
 import { runErrand } from './errand.ts';
 import { type HelloWatch, watchForHello } from './hello.ts';
-import { killTree } from './kill-tree.ts';
+import { killTree } from '../processes/kill.ts';
 import { openRun } from './run.ts';
 import { RUN_TITLE, startingRun } from './runs.ts';
 

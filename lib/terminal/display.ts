@@ -1,5 +1,5 @@
 // The agent's side of the screen: passes its output on, and knows enough of the result to put it back.
-import type { Size } from './libc.ts';
+import type { Size } from './tty.ts';
 import { Mirror } from './mirror.ts';
 import { AUTOWRAP, BRACKETED_PASTE, CURSOR, Modes, ORIGIN, setMode, SYNCHRONISED } from './modes.ts';
 import { OutputFilter } from './output-filter.ts';

@@ -1,7 +1,7 @@
 // A headless terminal, and the sequences that draw what it holds.
 import xterm, { type IBufferCell } from '@xterm/headless';
 import stringWidth from 'string-width';
-import type { Size } from './libc.ts';
+import type { Size } from './tty.ts';
 import { toBytes } from './bytes.ts';
 
 const ATTRIBUTES = [

@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { ToriError } from '../errors.ts';
+import { kill } from '../processes/kill.ts';
 import type { AgentOptions } from './agent-process.ts';
 import { exitStatus, withNamedDescriptors } from './program.ts';
 
@@ -72,10 +73,10 @@ export async function startJob(options: AgentOptions, ptyPath: string, onStop: O
   const ended = (): boolean => leader.exitCode !== null || leader.signalCode !== null;
   const exited = (ended() ? Promise.resolve() : once(leader, 'exit')).then(() => {
     // The shell dies of SIGINT when the agent does. After any other signal, nothing would report the agent's end.
-    if (leader.signalCode && leader.signalCode !== 'SIGINT') signalGroup(pid, 'SIGKILL');
+    if (leader.signalCode && leader.signalCode !== 'SIGINT') kill(-pid, 'SIGKILL');
     return exitStatus(leader.exitCode, leader.signalCode);
   });
-  return { pid, exited, kill: (signal) => void (ended() || signalGroup(pid, signal)) };
+  return { pid, exited, kill: (signal) => void (ended() || kill(-pid, signal)) };
 }
 
 /** The shell's environment, and the `env` command that turns it back into the agent's. No value is put in the script. */
@@ -92,12 +93,4 @@ function carry(wanted: AgentOptions['env']): { env: Record<string, string>; rest
   }
   const removals = ['_', 'PWD', 'OLDPWD', 'SHLVL', ...carriers].map((name) => `-u ${name}`);
   return { env, restore: ['/usr/bin/env', ...removals, '--', ...carriers.map((name) => `"$${name}"`)].join(' ') };
-}
-
-function signalGroup(group: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(-group, signal);
-  } catch {
-    // It has just ended.
-  }
 }

@@ -1,7 +1,7 @@
 // A copy of the alternate screen, from which tori repaints what its prompt covered.
 // Output is only queued here. It is emulated when a repaint is due, or a little at a time once much has gathered.
 import type { Emulator } from './emulator.ts';
-import type { Size } from './libc.ts';
+import type { Size } from './tty.ts';
 
 const FOLD_ABOVE = 512 * 1024;
 const FOLD_BYTES = 8 * 1024;

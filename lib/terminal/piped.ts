@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
-import { kill } from '../observe/hookless/processes.ts';
+import { kill } from '../processes/kill.ts';
 import type { AgentOptions, AgentProcess } from './agent-process.ts';
 import { exitStatus, FORWARDED_SIGNALS, withNamedDescriptors } from './program.ts';
 import { visible } from './sanitise.ts';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import tty from 'node:tty';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
-import { closeOnExec, type WindowSize } from './libc.ts';
+import { closeOnExec, type WindowSize } from './tty.ts';
 
 interface Native {
   open(cols: number, rows: number): { master: number; slave: number; pty: string };

@@ -10,7 +10,7 @@ import {
   windowSize,
   writeSettings,
   type WindowSize,
-} from './libc.ts';
+} from './tty.ts';
 
 export interface TerminalEvents {
   onInput(bytes: string): void;

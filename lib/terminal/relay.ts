@@ -4,7 +4,7 @@ import type { AgentOptions, AgentProcess } from './agent-process.ts';
 import { Display } from './display.ts';
 import { startJob, type Job } from './job.ts';
 import { Keyboard } from './keyboard.ts';
-import { readSettings, writeSettings } from './libc.ts';
+import { readSettings, writeSettings } from './tty.ts';
 import { Prompts } from './prompt/queue.ts';
 import { FORWARDED_SIGNALS } from './program.ts';
 import { Pty } from './pty.ts';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageFile } from '../package-root.ts';
-import { killTree } from '../session/kill-tree.ts';
+import { kill, killTree } from '../processes/kill.ts';
 import { exitStatus } from '../terminal/program.ts';
 import { startWatchdog } from '../terminal/watchdog.ts';
 import type { OutputLog } from './output.ts';
@@ -32,13 +32,7 @@ export function startTori(args: string[], cwd: string, env: Record<string, strin
   const watchdog = pid === undefined ? undefined : startWatchdog(-pid);
   const captured = Promise.all([child.stdout, child.stderr].map((stream) => output.capture(stream as Readable)));
   const reported = new Promise((resolve) => child.once('disconnect', resolve));
-  const signalGroup = (signal: NodeJS.Signals): void => {
-    try {
-      if (pid !== undefined) process.kill(-pid, signal);
-    } catch {
-      // Nothing is left of it.
-    }
-  };
+  const signalGroup = (signal: NodeJS.Signals): void => void (pid !== undefined && kill(-pid, signal));
   let force: NodeJS.Timeout | undefined;
 
   return {

@@ -4,7 +4,7 @@ import { ToriError } from '../errors.ts';
 import { daysAgo } from '../history/days.ts';
 import { statePath } from '../paths.ts';
 import { getJson, KEPT_DAYS, namesIn } from './files.ts';
-import { isLiving, type Owner } from './owner.ts';
+import { isLiving, type Owner } from '../processes/owner.ts';
 
 /** `died`: its supervisor was killed, or the machine went down. `unstarted`: the agent never got to work. */
 export type Ending = 'finished' | 'failed' | 'stopped' | 'stalled' | 'unstarted' | 'died';

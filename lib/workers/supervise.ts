@@ -14,7 +14,7 @@ import { type Child, startTori } from './child.ts';
 import { claimJson, makeFolder, putJson, syncFolder } from './files.ts';
 import { takeMessages } from './messages.ts';
 import { OutputLog } from './output.ts';
-import { ownerOf } from './owner.ts';
+import { ownerOf } from '../processes/owner.ts';
 import { type Ending, pruneWorkers, recordFile, seenFile, workerPath, type WorkerRecord } from './record.ts';
 import { watchForStall } from './stall.ts';
 import type { Worktree } from './worktree.ts';

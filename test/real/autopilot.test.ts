@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { readAutopilot } from '../../lib/workers/autopilot/store.ts';
-import { isLiving } from '../../lib/workers/owner.ts';
+import { isLiving } from '../../lib/processes/owner.ts';
 import { listWorkers } from '../../lib/workers/record.ts';
 import { eventually, itemsOf } from '../workers/support.ts';
 import { bash, claudeBox } from './support/claude-run.ts';

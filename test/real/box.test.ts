@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { killTree } from '../../lib/session/kill-tree.ts';
+import { killTree } from '../../lib/processes/kill.ts';
 import { setProbes } from '../box/probes.ts';
 import { writeFiles } from '../support/sandbox.ts';
 import { DRIVERS } from './support/drivers.ts';

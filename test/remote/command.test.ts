@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import path from 'node:path';
 import { encode } from 'uqr';
 import { expect, onTestFinished, test } from 'vitest';
-import { isLiving } from '../../lib/workers/owner.ts';
+import { isLiving } from '../../lib/processes/owner.ts';
 import { TORI, writeFiles } from '../support/sandbox.ts';
 import { machine, server, until } from './support.ts';
 

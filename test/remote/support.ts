@@ -7,7 +7,7 @@ import { onTestFinished, vi } from 'vitest';
 import { saveDraft } from '../../lib/approvals/drafts.ts';
 import { parkAsk } from '../../lib/inbox/asks.ts';
 import { currentRemote } from '../../lib/remote/store.ts';
-import { isLiving } from '../../lib/workers/owner.ts';
+import { isLiving } from '../../lib/processes/owner.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 export const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });

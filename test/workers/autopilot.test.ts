@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { listRuns } from '../../lib/session/runs.ts';
 import { advance } from '../../lib/workers/autopilot/advance.ts';
 import { readAutopilot } from '../../lib/workers/autopilot/store.ts';
-import { isLiving } from '../../lib/workers/owner.ts';
+import { isLiving } from '../../lib/processes/owner.ts';
 import { promptCommand } from '../../lib/workers/prompt.ts';
 import { isActive, listWorkers } from '../../lib/workers/record.ts';
 import { eventually, itemsOf, signal, workersBox } from './support.ts';

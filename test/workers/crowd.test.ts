@@ -5,7 +5,7 @@ import { answerInbox } from '../../lib/inbox/answer.ts';
 import { sessionById } from '../../lib/session/journal-list.ts';
 import { readJournal } from '../../lib/session/journal-read.ts';
 import { listRuns } from '../../lib/session/runs.ts';
-import { isLiving, ownerOf } from '../../lib/workers/owner.ts';
+import { isLiving, ownerOf } from '../../lib/processes/owner.ts';
 import { readWorker } from '../../lib/workers/record.ts';
 import { spawnWorker } from '../../lib/workers/spawn.ts';
 import { eventually, itemsOf, signal, workersBox } from './support.ts';

@@ -6,7 +6,7 @@ import { parseLine } from '../../lib/gate/audit/line.ts';
 import { listInbox } from '../../lib/inbox/inbox.ts';
 import { trustProject } from '../../lib/trust/store.ts';
 import { findProject } from '../../lib/trust/project.ts';
-import { isLiving } from '../../lib/workers/owner.ts';
+import { isLiving } from '../../lib/processes/owner.ts';
 import { listWorkers, readWorker } from '../../lib/workers/record.ts';
 import { sandbox, writeFiles } from '../support/sandbox.ts';
 

@@ -1,7 +1,12 @@
-import { type Ending, processOf } from '../hookless/processes.ts';
+import { processOf } from '../../processes/table.ts';
 import { close, IOCTL, ioctl, poll, SYS, syscall } from './kernel.ts';
 
 const PIDFD_INFO_EXIT = 8n;
+
+export interface Ending {
+  /** The wait status, where it was seen. */
+  status?: number;
+}
 
 /** Gives a way to ask whether another's child has ended. Linux 6.15 also keeps its status for us. */
 export function followExit(pid: number): (() => Ending | undefined) | undefined {

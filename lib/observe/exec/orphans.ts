@@ -1,5 +1,5 @@
 import { cFunction } from '../../libc.ts';
-import { readProc } from '../hookless/processes.ts';
+import { readProc } from '../../processes/table.ts';
 
 const PR_SET_CHILD_SUBREAPER = 36;
 const WNOHANG = 1;

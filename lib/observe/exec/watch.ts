@@ -7,7 +7,7 @@ import { messageOf, ToriError } from '../../errors.ts';
 import { cFunction } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
 import { randomToken } from '../../session/token.ts';
-import { kill } from '../hookless/processes.ts';
+import { kill } from '../../processes/kill.ts';
 import { type Judge, MARKER_FD, type Watch } from '../hookless/start.ts';
 import { openBell } from './bell.ts';
 import { CLOEXEC, close, IOCTL, ioctl, poll, POLLHUP, proceed, SYS, syscall } from './kernel.ts';

@@ -5,12 +5,12 @@ import { packageFile } from '../../package-root.ts';
 import { isWithin } from '../../paths.ts';
 import type { Family } from '../../session/children.ts';
 import type { Call, Outcome } from '../../session/events.ts';
-import { followExit } from '../exec/exits.ts';
+import { type Ending, followExit } from '../exec/exits.ts';
 import { PERL } from '../exec/obstacle.ts';
 import { commandLine, isShell } from './command-line.ts';
 import type { FileEvents } from './file-events.ts';
 import type { Gate } from './lineage.ts';
-import { type Ending, kill } from './processes.ts';
+import { kill } from '../../processes/kill.ts';
 import type { Start, Verdict } from './start.ts';
 
 interface Running {

@@ -1,7 +1,8 @@
 // Decides what each program that starts is: the agent on its way up, one of its calls, or a child of a call.
 import { isBareShell, shellLine } from './command-line.ts';
 import { identityOf, type Part, partOf } from './launch-chain.ts';
-import { kill, processOf } from './processes.ts';
+import { kill } from '../../processes/kill.ts';
+import { processOf } from '../../processes/table.ts';
 import type { Start, Verdict } from './start.ts';
 
 export type Role =

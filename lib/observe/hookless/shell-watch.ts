@@ -8,7 +8,8 @@ import { loadPolicy } from '../../settings/policy.ts';
 import { literal, shellFolder } from '../startup-files.ts';
 import type { FileEvents } from './file-events.ts';
 import type { Lineage, Placed } from './lineage.ts';
-import { argvOf, kill, processOf } from './processes.ts';
+import { kill } from '../../processes/kill.ts';
+import { argvOf, processOf } from '../../processes/table.ts';
 import { linkShims, programsOn } from './shims.ts';
 import type { Start, Watch } from './start.ts';
 

@@ -1,6 +1,6 @@
 // Lays a question out as lines of text. It has no side borders, so a command can be copied from it.
 import type { Paint, Style } from '../colour.ts';
-import type { Size } from '../libc.ts';
+import type { Size } from '../tty.ts';
 import { visible } from '../sanitise.ts';
 import type { Question } from '../screen.ts';
 import type { Dialog } from './dialog.ts';

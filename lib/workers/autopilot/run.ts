@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../../errors.ts';
 import { sessionById } from '../../session/journal-list.ts';
 import { findProject } from '../../trust/project.ts';
-import { isLiving, ownerOf } from '../owner.ts';
+import { isLiving, ownerOf } from '../../processes/owner.ts';
 import { promptCommand } from '../prompt.ts';
 import { readWorker } from '../record.ts';
 import { newWorkerId, spawnWorker } from '../spawn.ts';

@@ -4,7 +4,7 @@ import { clip, pad } from '../../review/columns.ts';
 import { redactShapes } from '../../secrets/shapes.ts';
 import type { Paint } from '../../terminal/colour.ts';
 import { visible, visibleLines } from '../../terminal/sanitise.ts';
-import { isLiving } from '../owner.ts';
+import { isLiving } from '../../processes/owner.ts';
 import { type Job, type Plan, readAutopilot } from './store.ts';
 
 export interface Status {

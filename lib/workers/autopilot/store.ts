@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { ToriError } from '../../errors.ts';
 import { statePath } from '../../paths.ts';
 import { readStore, type Store, updateStore } from '../../settings/json-store.ts';
-import type { Owner } from '../owner.ts';
+import type { Owner } from '../../processes/owner.ts';
 
 export interface Plan {
   /** The agent and its own arguments. */

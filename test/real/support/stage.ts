@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
-import { killTree } from '../../../lib/session/kill-tree.ts';
+import { killTree } from '../../../lib/processes/kill.ts';
 import { sandbox, TORI } from '../../support/sandbox.ts';
 import { openScreen } from '../../support/screen.ts';
 

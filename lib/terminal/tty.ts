@@ -1,16 +1,14 @@
 // The terminal calls that Node lacks. Line settings are only copied and compared, so their layout does not matter here.
-import { createRequire } from 'node:module';
+import { cFunction } from '../libc.ts';
 
-const koffi: typeof import('koffi') = createRequire(import.meta.url)('koffi');
-const libc = koffi.load(null);
-const tcgetattr = libc.func('tcgetattr', 'int', ['int', 'void *']);
-const tcsetattr = libc.func('tcsetattr', 'int', ['int', 'int', 'void *']);
-const cfmakeraw = libc.func('cfmakeraw', 'void', ['void *']);
-const tcgetpgrp = libc.func('tcgetpgrp', 'int', ['int']);
-const getpgrp = libc.func('getpgrp', 'int', []);
-const tcdrain = libc.func('tcdrain', 'int', ['int']);
-const ioctl = libc.func('int ioctl(int, unsigned long, ...)');
-const fcntl = libc.func('int fcntl(int, int, ...)');
+const tcgetattr = cFunction('int tcgetattr(int, void *)');
+const tcsetattr = cFunction('int tcsetattr(int, int, void *)');
+const cfmakeraw = cFunction('void cfmakeraw(void *)');
+const tcgetpgrp = cFunction('int tcgetpgrp(int)');
+const getpgrp = cFunction('int getpgrp()');
+const tcdrain = cFunction('int tcdrain(int)');
+const ioctl = cFunction('int ioctl(int, unsigned long, ...)');
+const fcntl = cFunction('int fcntl(int, int, ...)');
 
 const TCSANOW = 0;
 const F_DUPFD = 0;

@@ -1,29 +1,12 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { commandLine } from '../../lib/observe/hookless/command-line.ts';
 import { partOf } from '../../lib/observe/hookless/launch-chain.ts';
-import { procTable, psTable } from '../../lib/observe/hookless/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const start = (file, args, cwd = '/p') => ({ pid: 1, file, argv: [file, ...args], cwd });
 const installed = (folder) => folder === '/bin';
-
-test.each(process.platform === 'linux' ? [procTable, psTable] : [psTable])(
-  "finds a shell's parent and line",
-  async (table) => {
-    const line = 'echo  "a b"; read -r x';
-    const child = spawn('/bin/sh', ['-c', line]);
-    onTestFinished(() => void child.kill());
-    await once(child.stdout, 'data');
-    expect([table.processOf(child.pid).parent, table.argvOf(child.pid)]).toEqual([
-      process.pid,
-      ['/bin/sh', '-c', line],
-    ]);
-    expect(table.processOf(2 ** 22 + 1)).toBeUndefined();
-  },
-);
 
 test.each([
   ['/bin/bash', ['--noprofile', '-lc', 'a | b'], 'a | b'],

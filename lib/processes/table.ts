@@ -1,0 +1,80 @@
+// The process table. Linux has /proc; macOS is asked through ps.
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+export interface Process {
+  pid: number;
+  parent: number;
+  /** The start of its title. */
+  name: string;
+  /** When it started, which tells it from a later process with the same number. */
+  born: string;
+  /** It has ended, and its parent has not collected it yet. */
+  ended: boolean;
+  /** Its wait status meanwhile. */
+  status?: number;
+}
+
+export interface ProcessTable {
+  processOf(pid: number): Process | undefined;
+  allProcesses(): Process[];
+  argvOf(pid: number): string[];
+  /** Its variables, each after a NUL or a blank. Undefined where they cannot be read. */
+  environmentOf(pid: number): string | undefined;
+}
+
+export const procTable: ProcessTable = {
+  processOf(pid) {
+    const stat = readProc(pid, 'stat');
+    if (!stat) return undefined;
+    const nameEnd = stat.lastIndexOf(')');
+    const fields = stat.slice(nameEnd + 2).split(' ');
+    const ended = fields[0] === 'Z';
+    const name = stat.slice(stat.indexOf('(') + 1, nameEnd);
+    const status = ended ? Number(fields[49]) : undefined;
+    return { pid, parent: Number(fields[1]), name, born: fields[19] ?? '', ended, status };
+  },
+  allProcesses: () => readdirSync('/proc').flatMap((name) => (Number(name) && procTable.processOf(Number(name))) || []),
+  argvOf: (pid) => readProc(pid, 'cmdline')?.replace(/\0+$/, '').split('\0') ?? [],
+  environmentOf: (pid) => readProc(pid, 'environ'),
+};
+
+/** ps joins the arguments with spaces, so only a shell's command line, which is all the rest, comes back whole. */
+export const psTable: ProcessTable = {
+  processOf: (pid) => psRows('-p', `${pid}`)[0],
+  allProcesses: () => psRows('-A'),
+  argvOf(pid) {
+    const shown = ps('-o', 'args=', '-p', `${pid}`).replace(/\n$/, '');
+    const line = shown.replaceAll('\\012', '\n').replaceAll('\\011', '\t');
+    return /^(\S*sh) (-\w*c) (.*)/s.exec(line)?.slice(1) ?? line.split(' ');
+  },
+  environmentOf: (pid) => ps('-E', '-o', 'args=', '-p', `${pid}`) || undefined,
+};
+
+export const { processOf, allProcesses, argvOf, environmentOf } = process.platform === 'linux' ? procTable : psTable;
+
+export function readProc(pid: number, file: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+function psRows(...which: string[]): Process[] {
+  const columns = ['pid=', 'ppid=', 'state=', 'lstart=', 'args='].flatMap((column) => ['-o', column]);
+  const rows = ps(...columns, ...which).matchAll(/^ *(\d+) +(\d+) +(\S+) +(.*?:\d\d \d{4}) +(.*)/gm);
+  return [...rows].map(([, pid, parent, state = '', born = '', name = '']) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    name,
+    born,
+    ended: state.startsWith('Z'),
+  }));
+}
+
+/** A start time must read the same in every locale and time zone, while arguments keep their accents. */
+function ps(...options: string[]): string {
+  const env = { LC_CTYPE: process.platform === 'darwin' ? 'UTF-8' : 'C.UTF-8', TZ: 'UTC' };
+  return spawnSync('/bin/ps', ['-ww', ...options], { encoding: 'utf8', env, maxBuffer: Infinity }).stdout ?? '';
+}
