@@ -2,10 +2,9 @@
 import path from 'node:path';
 import type { Fields } from '../settings/parse.ts';
 import type { Adapter, Host, Launch } from './adapter.ts';
-import { claudeAcp, installClaudeHooks, refuseClaudeCli } from './claude-acp.ts';
+import { claudeAcp, installClaudeHooks, refuseClaudeCli } from './claude/acp.ts';
 import { generic } from './generic.ts';
-import { recognise, type Recognised } from './index.ts';
-import { OTHERS } from './others.ts';
+import { ADAPTERS, recognise, type Recognised } from './index.ts';
 
 export interface AcpAgent extends Recognised {
   /** Its name in reviews and settings. */
@@ -23,7 +22,7 @@ export interface Hooked extends Launch {
 /** An agent that does not speak ACP itself has a bridge, named after it. */
 const AGENTS: Adapter[] = [
   claudeAcp,
-  ...OTHERS.map((adapter) => ({
+  ...ADAPTERS.filter(({ name }) => name !== claudeAcp.name).map((adapter) => ({
     ...adapter,
     programs: adapter.programs.flatMap((name) => [name, `${name}-acp`, `${name}-cli`]),
   })),

@@ -1,4 +1,4 @@
-// What one agent's adapter provides. Adding an agent is one file that implements this, and a line in index.ts.
+// What one agent's adapter provides. Adding an agent is one folder that implements this, and a line in index.ts.
 import type { Walls } from '../box/walls.ts';
 import type { Call, Event, Reply, Tool } from '../session/events.ts';
 import type { Unhooked } from '../session/unhooked.ts';

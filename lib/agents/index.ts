@@ -1,10 +1,14 @@
 import path from 'node:path';
 import type { Adapter } from './adapter.ts';
-import { claude } from './claude.ts';
+import { claude } from './claude/index.ts';
+import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
 import { demo } from './demo.ts';
-import { OTHERS } from './others.ts';
+import { gemini } from './gemini/index.ts';
+import { opencode } from './opencode/index.ts';
+import { pi } from './pi/index.ts';
 
-export const ADAPTERS: Adapter[] = [claude, ...OTHERS];
+export const ADAPTERS: Adapter[] = [claude, codex, gemini, opencode, copilot, pi];
 
 /** Programs that start the one named among their arguments. */
 const RUNNERS = new Set(['npx', 'npm', 'pnpx', 'pnpm', 'yarn', 'bunx', 'bun', 'node', 'env', 'nice', 'caffeinate']);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from '../../lib/agents/claude-tools.ts';
+import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from '../../lib/agents/claude/tools.ts';
 
 test.each([
   [{ stdout: 'hi' }, { status: 'ok', exit: 0, output: 'hi' }],

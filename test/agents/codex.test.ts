@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { codex } from '../../lib/agents/codex.ts';
+import { codex } from '../../lib/agents/codex/index.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
 
 async function withTranscript(options) {

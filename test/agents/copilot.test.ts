@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { copilot } from '../../lib/agents/copilot.ts';
+import { copilot } from '../../lib/agents/copilot/index.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
 
 test.each([

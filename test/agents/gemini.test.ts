@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gemini } from '../../lib/agents/gemini.ts';
+import { gemini } from '../../lib/agents/gemini/index.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
 
 const LOCK = '--tori-hooks-not-loaded';

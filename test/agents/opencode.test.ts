@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { opencode } from '../../lib/agents/opencode.ts';
+import { opencode } from '../../lib/agents/opencode/index.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
 
 const directory = RECORDED;

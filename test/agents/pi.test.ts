@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pi } from '../../lib/agents/pi.ts';
+import { pi } from '../../lib/agents/pi/index.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { launchWith, RECORDED, scanWith } from './host.ts';
 

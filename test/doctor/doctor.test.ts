@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { requireManagedHooks } from '../../lib/agents/claude-managed.ts';
+import { requireManagedHooks } from '../../lib/agents/claude/managed.ts';
 import { ADAPTERS } from '../../lib/agents/index.ts';
 import { sandbox, TORI, writeFiles } from '../support/sandbox.ts';
 

@@ -1,6 +1,6 @@
 // Claude Code's tools and their results, in tori's words. Hooks and transcripts both come through here.
-import type { Call, Event, FileUse, Outcome } from '../session/events.ts';
-import { absolute, objectOf, required, textOf, textsIn } from './shared/payload.ts';
+import type { Call, Event, FileUse, Outcome } from '../../session/events.ts';
+import { absolute, objectOf, required, textOf, textsIn } from '../shared/payload.ts';
 
 const BOOKKEEPING =
   /^(TodoWrite|Task(Create|Get|Update|List|Output|Stop)|(Enter|Exit)PlanMode|AskUserQuestion|Skill|ToolSearch|BashOutput|KillShell|KillBash|Cron(Create|Delete|List)|ScheduleWakeup|Sleep|SendMessage|SendUserMessage|ListAgents|StructuredOutput|ReportFindings|ProposeGoal|ReadNotifications|EnterWorktree|LSP)$/;

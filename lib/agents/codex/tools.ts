@@ -1,8 +1,8 @@
 // Codex's tools and their results, in tori's words. Hooks and transcripts both come through here.
-import type { Call, Outcome } from '../session/events.ts';
-import type { Fields } from '../settings/parse.ts';
-import { patchCall } from './shared/patch.ts';
-import { absolute, numberOf, objectOf, required, textOf } from './shared/payload.ts';
+import type { Call, Outcome } from '../../session/events.ts';
+import type { Fields } from '../../settings/parse.ts';
+import { patchCall } from '../shared/patch.ts';
+import { absolute, numberOf, objectOf, required, textOf } from '../shared/payload.ts';
 
 /** A hook joins a tool's namespace to its name, with or without underscores between them. */
 const SUBAGENT = /^(collaboration|multi_agent_v\d)?_*(spawn_agent|followup_task|resume_agent|send_input)$/;

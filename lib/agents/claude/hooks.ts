@@ -1,11 +1,11 @@
 // Claude Code's hook payloads become events, and the session's replies become its answers.
 import path from 'node:path';
-import type { Call, Event, Outcome, Reply, Status } from '../session/events.ts';
-import type { Host, Launch } from './adapter.ts';
-import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from './claude-tools.ts';
-import { OpenCalls } from './shared/open-calls.ts';
-import { asOwnTool } from './shared/own-tools.ts';
-import { objectOf, textOf } from './shared/payload.ts';
+import type { Call, Event, Outcome, Reply, Status } from '../../session/events.ts';
+import type { Host, Launch } from '../adapter.ts';
+import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from './tools.ts';
+import { OpenCalls } from '../shared/open-calls.ts';
+import { asOwnTool } from '../shared/own-tools.ts';
+import { objectOf, textOf } from '../shared/payload.ts';
 
 export const BLOCKING_HOOKS = ['PreToolUse', 'PreSkillShellCommand', 'UserPromptSubmit'];
 export const REPORTING_HOOKS = [

@@ -1,14 +1,14 @@
 // The box as settings of Claude Code's own sandbox.
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { accessTo, pathsWith, type Walls } from '../box/walls.ts';
-import { isWithin, realPath, tildify } from '../paths.ts';
-import type { Fields } from '../settings/parse.ts';
-import type { Host, Sandbox } from './adapter.ts';
-import { readOwn, takeOption } from './claude-settings.ts';
-import { findFlag, refuseUnboxed } from './shared/args.ts';
-import { listOf, objectOf, textOf } from './shared/payload.ts';
-import { readOwnSettings } from './shared/start.ts';
+import { accessTo, pathsWith, type Walls } from '../../box/walls.ts';
+import { isWithin, realPath, tildify } from '../../paths.ts';
+import type { Fields } from '../../settings/parse.ts';
+import type { Host, Sandbox } from '../adapter.ts';
+import { readOwn, takeOption } from './settings.ts';
+import { findFlag, refuseUnboxed } from '../shared/args.ts';
+import { listOf, objectOf, textOf } from '../shared/payload.ts';
+import { readOwnSettings } from '../shared/start.ts';
 
 /** Claude joins each list across all its settings, so tori cannot empty these. */
 const OPENINGS = ['excludedCommands', 'filesystem.allowRead', 'network.allowUnixSockets', 'network.allowMachLookup'];

@@ -1,15 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { isDescendant } from '../processes/family.ts';
-import type { Adapter, Environment, Host, Launch, Progress } from './adapter.ts';
-import { claudeHooks } from './claude-hooks.ts';
-import { requireManagedHooks } from './claude-managed.ts';
-import { claudeSandbox } from './claude-sandbox.ts';
-import { registerTools } from './claude-mcp.ts';
-import { scanClaude } from './claude-scan.ts';
-import { injectSettings } from './claude-settings.ts';
-import { DROPS_HOOKS, findFlag, optionsOf, refuseUngated, RUNS_ELSEWHERE } from './shared/args.ts';
+import { isDescendant } from '../../processes/family.ts';
+import type { Adapter, Environment, Host, Launch, Progress } from '../adapter.ts';
+import { claudeHooks } from './hooks.ts';
+import { requireManagedHooks } from './managed.ts';
+import { claudeSandbox } from './sandbox.ts';
+import { registerTools } from './mcp.ts';
+import { scanClaude } from './scan.ts';
+import { injectSettings } from './settings.ts';
+import { DROPS_HOOKS, findFlag, optionsOf, refuseUngated, RUNS_ELSEWHERE } from '../shared/args.ts';
 
 const ERRANDS =
   /^(-h|--help|-v|--version|auth|auto-mode|doctor|import|install|logs|mcp|plugins?|purge|rm|setup-token|stop|kill|update|upgrade)$/;

@@ -1,14 +1,14 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ToriError } from '../errors.ts';
-import { realPath } from '../paths.ts';
-import { HOOK_SECONDS } from '../session/relay.ts';
-import { parseData } from '../settings/parse.ts';
-import { children, keys } from '../trust/finders.ts';
-import type { FolderReader } from '../trust/finding.ts';
-import type { Adapter, Environment, Host, Launch } from './adapter.ts';
-import { codexHooks } from './codex-hooks.ts';
-import { codexSandbox } from './codex-sandbox.ts';
+import { ToriError } from '../../errors.ts';
+import { realPath } from '../../paths.ts';
+import { HOOK_SECONDS } from '../../session/relay.ts';
+import { parseData } from '../../settings/parse.ts';
+import { children, keys } from '../../trust/finders.ts';
+import type { FolderReader } from '../../trust/finding.ts';
+import type { Adapter, Environment, Host, Launch } from '../adapter.ts';
+import { codexHooks } from './hooks.ts';
+import { codexSandbox } from './sandbox.ts';
 import {
   asksForHelp,
   DROPS_HOOKS,
@@ -18,13 +18,13 @@ import {
   RUNS_ELSEWHERE,
   valuesOf,
   wordsOf,
-} from './shared/args.ts';
-import { filesNamed, hooks, mcpServer, scanFiles } from './shared/findings.ts';
-import { type FolderRule, startsWith, strictestOf } from './shared/folder-rules.ts';
-import { gatingCommand, reportingCommand } from './shared/hook-command.ts';
-import { withOwnTools } from './shared/own-tools.ts';
-import { listOf } from './shared/payload.ts';
-import { programOf, readOwnSettings, startAllowance } from './shared/start.ts';
+} from '../shared/args.ts';
+import { filesNamed, hooks, mcpServer, scanFiles } from '../shared/findings.ts';
+import { type FolderRule, startsWith, strictestOf } from '../shared/folder-rules.ts';
+import { gatingCommand, reportingCommand } from '../shared/hook-command.ts';
+import { withOwnTools } from '../shared/own-tools.ts';
+import { listOf } from '../shared/payload.ts';
+import { programOf, readOwnSettings, startAllowance } from '../shared/start.ts';
 
 const GATING = ['PreToolUse', 'UserPromptSubmit'];
 const REPORTING = ['SessionStart', 'PostToolUse', 'Stop', 'Interrupt'];
@@ -114,7 +114,7 @@ async function launch(host: Host): Promise<Launch> {
   const { onHook, close } = codexHooks(host, { images, forkOf });
   const probe = new AbortController();
   const wouldLoadHooks = async (cwd: string): Promise<boolean | undefined> => {
-    const { wouldRunHooks } = await import('./codex-probe.ts');
+    const { wouldRunHooks } = await import('./probe.ts');
     const options = { cwd, env: host.env, cancelSignal: probe.signal, timeout: startAllowance(host) };
     return wouldRunHooks([...programOf(host), ...flags], [...commands.values()], options);
   };

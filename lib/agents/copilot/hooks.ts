@@ -1,13 +1,13 @@
 // Copilot CLI's hook payloads become events, and the session's replies become its answers.
 import path from 'node:path';
-import type { Call, FileUse, Outcome } from '../session/events.ts';
-import { randomToken } from '../session/token.ts';
-import type { Fields } from '../settings/parse.ts';
-import type { Host, Launch } from './adapter.ts';
-import { patchCall } from './shared/patch.ts';
-import { absolute, listOf, objectOf, required, textOf } from './shared/payload.ts';
-import { followTranscripts } from './shared/transcript.ts';
-import { Turns } from './shared/turns.ts';
+import type { Call, FileUse, Outcome } from '../../session/events.ts';
+import { randomToken } from '../../session/token.ts';
+import type { Fields } from '../../settings/parse.ts';
+import type { Host, Launch } from '../adapter.ts';
+import { patchCall } from '../shared/patch.ts';
+import { absolute, listOf, objectOf, required, textOf } from '../shared/payload.ts';
+import { followTranscripts } from '../shared/transcript.ts';
+import { Turns } from '../shared/turns.ts';
 
 const BOOKKEEPING =
   /^((read|stop|list)_bash|(read|write)_agent|list_agents|skill|sql|session_store_sql|fetch_copilot_cli_documentation|ask_user|report_intent|update_todo|exit_plan_mode|task_complete|tool_search_tool\w*|lsp)$/;

@@ -2,14 +2,14 @@ import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { messageOf, ToriError } from '../errors.ts';
-import { packageFile } from '../package-root.ts';
-import { isWithin } from '../paths.ts';
-import type { Call } from '../session/events.ts';
-import { type Fields, parseData } from '../settings/parse.ts';
-import { children, type Find, itself, plugins } from '../trust/finders.ts';
-import type { Adapter, Host, Launch, ToolServer } from './adapter.ts';
-import { opencodeHooks, permissionName } from './opencode-hooks.ts';
+import { messageOf, ToriError } from '../../errors.ts';
+import { packageFile } from '../../package-root.ts';
+import { isWithin } from '../../paths.ts';
+import type { Call } from '../../session/events.ts';
+import { type Fields, parseData } from '../../settings/parse.ts';
+import { children, type Find, itself, plugins } from '../../trust/finders.ts';
+import type { Adapter, Host, Launch, ToolServer } from '../adapter.ts';
+import { opencodeHooks, permissionName } from './hooks.ts';
 import {
   asksForHelp,
   findFlag,
@@ -18,12 +18,12 @@ import {
   RUNS_ELSEWHERE,
   valuesOf,
   wordsOf,
-} from './shared/args.ts';
-import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from './shared/findings.ts';
-import { type FolderRule, matchesWildcard, strictestOf } from './shared/folder-rules.ts';
-import { withOwnTools } from './shared/own-tools.ts';
-import { listOf, objectOf } from './shared/payload.ts';
-import { startAllowance } from './shared/start.ts';
+} from '../shared/args.ts';
+import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from '../shared/findings.ts';
+import { type FolderRule, matchesWildcard, strictestOf } from '../shared/folder-rules.ts';
+import { withOwnTools } from '../shared/own-tools.ts';
+import { listOf, objectOf } from '../shared/payload.ts';
+import { startAllowance } from '../shared/start.ts';
 
 const CONFIGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'];
 const TAKES_VALUE = /^(-[ms]|--(model|session|prompt|agent|port|hostname|log-level|mdns-domain|cors|replay-limit))$/;

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
-import type { Environment } from './adapter.ts';
-import { listOf, objectOf } from './shared/payload.ts';
+import type { Environment } from '../adapter.ts';
+import { listOf, objectOf } from '../shared/payload.ts';
 
 const REQUESTS = [
   { id: 1, method: 'initialize', params: { clientInfo: { name: 'tori', version: '1' } } },

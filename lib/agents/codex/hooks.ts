@@ -1,12 +1,12 @@
 // Codex's hooks, and what its transcript adds to them, become events.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Call, Outcome, Status } from '../session/events.ts';
-import type { Fields } from '../settings/parse.ts';
-import type { Host, Launch } from './adapter.ts';
-import { codexCall, codexOutcome } from './codex-tools.ts';
-import { absolute, objectOf, required, textOf, textsIn } from './shared/payload.ts';
-import { followTranscripts } from './shared/transcript.ts';
-import { Turns } from './shared/turns.ts';
+import type { Call, Outcome, Status } from '../../session/events.ts';
+import type { Fields } from '../../settings/parse.ts';
+import type { Host, Launch } from '../adapter.ts';
+import { codexCall, codexOutcome } from './tools.ts';
+import { absolute, objectOf, required, textOf, textsIn } from '../shared/payload.ts';
+import { followTranscripts } from '../shared/transcript.ts';
+import { Turns } from '../shared/turns.ts';
 
 const STARTS = { resume: 'resumed', fork: 'resumed', clear: 'cleared', compact: 'compacted' } as const;
 /** The transcript is written by another thread, so a command's exit may get there just after its hook. */

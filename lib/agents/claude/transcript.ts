@@ -1,10 +1,10 @@
 // Claude Code's transcripts. Subagents have been inline, beside the transcript and under it, as versions went by.
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Outcome } from '../session/events.ts';
-import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from './claude-tools.ts';
-import { objectOf, textOf } from './shared/payload.ts';
-import type { Happening, Row, TranscriptFormat, TranscriptHead, Translator } from './transcript.ts';
+import type { Outcome } from '../../session/events.ts';
+import { claudeCall, claudeFailure, claudePrompt, claudeSuccess } from './tools.ts';
+import { objectOf, textOf } from '../shared/payload.ts';
+import type { Happening, Row, TranscriptFormat, TranscriptHead, Translator } from '../transcript.ts';
 
 /** Rows that say nothing about prompts or calls. */
 const PASSED_OVER =

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { DROPS_HOOKS, refuseUngated } from './shared/args.ts';
-import { readOwnSettings } from './shared/start.ts';
+import { DROPS_HOOKS, refuseUngated } from '../shared/args.ts';
+import { readOwnSettings } from '../shared/start.ts';
 
 const FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 

@@ -2,11 +2,11 @@
 // add an item for every finished command and patch, which is all that tells of the calls made in code mode.
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { Call, Outcome } from '../session/events.ts';
-import { callOfItem, callOfRequest, outcomeOfOutput, parseFields } from './codex-rows.ts';
-import { codexOutcome } from './codex-tools.ts';
-import { listOf, objectOf, textOf } from './shared/payload.ts';
-import type { Happening, Row, TranscriptFormat, TranscriptHead, Translator } from './transcript.ts';
+import type { Call, Outcome } from '../../session/events.ts';
+import { callOfItem, callOfRequest, outcomeOfOutput, parseFields } from './rows.ts';
+import { codexOutcome } from './tools.ts';
+import { listOf, objectOf, textOf } from '../shared/payload.ts';
+import type { Happening, Row, TranscriptFormat, TranscriptHead, Translator } from '../transcript.ts';
 
 /** Rows and items that say nothing about prompts or calls. */
 const PASSED_OVER =

@@ -1,9 +1,9 @@
 // tori's own MCP server in one run of Claude Code.
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import type { Host } from './adapter.ts';
-import { findFlag, optionsOf } from './shared/args.ts';
-import { objectOf } from './shared/payload.ts';
+import type { Host } from '../adapter.ts';
+import { findFlag, optionsOf } from '../shared/args.ts';
+import { objectOf } from '../shared/payload.ts';
 
 export interface Registered {
   args: string[];

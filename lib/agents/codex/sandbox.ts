@@ -1,10 +1,10 @@
 // The box as a permission profile of Codex's own sandbox.
 import path from 'node:path';
-import type { Access, Walls } from '../box/walls.ts';
-import { realPath, statePath } from '../paths.ts';
-import { namesIn } from '../trust/files.ts';
-import type { Host, Sandbox } from './adapter.ts';
-import { findFlag, refuseUnboxed, valuesOf } from './shared/args.ts';
+import type { Access, Walls } from '../../box/walls.ts';
+import { realPath, statePath } from '../../paths.ts';
+import { namesIn } from '../../trust/files.ts';
+import type { Host, Sandbox } from '../adapter.ts';
+import { findFlag, refuseUnboxed, valuesOf } from '../shared/args.ts';
 
 const PROFILE = 'tori-box';
 const MODES = { write: 'write', read: 'read', none: 'deny' };

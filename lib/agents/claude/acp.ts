@@ -1,11 +1,11 @@
 // Claude's ACP agent starts one Claude Code for each session, and takes its options from the request's `_meta`.
-import { ToriError } from '../errors.ts';
-import type { Fields } from '../settings/parse.ts';
-import type { Hooked } from './acp.ts';
-import type { Adapter, Host } from './adapter.ts';
-import { claude } from './claude.ts';
-import { recognise, type Recognised } from './index.ts';
-import { listOf, objectOf, textOf } from './shared/payload.ts';
+import { ToriError } from '../../errors.ts';
+import type { Fields } from '../../settings/parse.ts';
+import type { Hooked } from '../acp.ts';
+import type { Adapter, Host } from '../adapter.ts';
+import { claude } from './index.ts';
+import { recognise, type Recognised } from '../index.ts';
+import { listOf, objectOf, textOf } from '../shared/payload.ts';
 
 /** It runs Claude Code itself with the other arguments, which is how an editor logs in. */
 const CLI = '--cli';

@@ -1,18 +1,18 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ToriError } from '../errors.ts';
-import { packageFile } from '../package-root.ts';
-import type { Call, FileUse, Outcome } from '../session/events.ts';
-import type { Fields } from '../settings/parse.ts';
-import { children, itself, keys, plugins } from '../trust/finders.ts';
-import type { Finding, FolderReader } from '../trust/finding.ts';
-import type { Adapter, Host, Launch } from './adapter.ts';
-import { asksForHelp, findFlag, valuesOf } from './shared/args.ts';
-import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from './shared/findings.ts';
-import { LOCK_OPTION } from './shared/lock.ts';
-import { absolute, numberOf, objectOf, required, textOf } from './shared/payload.ts';
-import { hasTerminal, outputOf, startAllowance } from './shared/start.ts';
-import { Turns } from './shared/turns.ts';
+import { ToriError } from '../../errors.ts';
+import { packageFile } from '../../package-root.ts';
+import type { Call, FileUse, Outcome } from '../../session/events.ts';
+import type { Fields } from '../../settings/parse.ts';
+import { children, itself, keys, plugins } from '../../trust/finders.ts';
+import type { Finding, FolderReader } from '../../trust/finding.ts';
+import type { Adapter, Host, Launch } from '../adapter.ts';
+import { asksForHelp, findFlag, valuesOf } from '../shared/args.ts';
+import { each, filesNamed, mcpServer, refuseFindings, scanFiles, unlistable, unreadable } from '../shared/findings.ts';
+import { LOCK_OPTION } from '../shared/lock.ts';
+import { absolute, numberOf, objectOf, required, textOf } from '../shared/payload.ts';
+import { hasTerminal, outputOf, startAllowance } from '../shared/start.ts';
+import { Turns } from '../shared/turns.ts';
 
 export const pi: Adapter = {
   name: 'pi',

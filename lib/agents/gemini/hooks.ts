@@ -1,12 +1,12 @@
 // Gemini CLI's hook payloads become events, and the session's replies become its answers.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Call, FileUse, Outcome } from '../session/events.ts';
-import { randomToken } from '../session/token.ts';
-import type { Fields } from '../settings/parse.ts';
-import type { Host } from './adapter.ts';
-import { listOf, objectOf, required, textOf, textsIn } from './shared/payload.ts';
-import type { Turns } from './shared/turns.ts';
+import type { Call, FileUse, Outcome } from '../../session/events.ts';
+import { randomToken } from '../../session/token.ts';
+import type { Fields } from '../../settings/parse.ts';
+import type { Host } from '../adapter.ts';
+import { listOf, objectOf, required, textOf, textsIn } from '../shared/payload.ts';
+import type { Turns } from '../shared/turns.ts';
 
 const STARTS = { resume: 'resumed', clear: 'cleared' } as const;
 const CHECKING_MODES = /^(default|auto_?edit|plan)$/i;

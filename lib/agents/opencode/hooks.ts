@@ -1,11 +1,11 @@
 // What the plugin inside opencode relays becomes events.
 import path from 'node:path';
-import type { Call, FileUse, Outcome } from '../session/events.ts';
-import type { Fields } from '../settings/parse.ts';
-import type { Host, Launch } from './adapter.ts';
-import { patchCall } from './shared/patch.ts';
-import { absolute, listOf, numberOf, objectOf, required, textOf, textsIn } from './shared/payload.ts';
-import { Turns } from './shared/turns.ts';
+import type { Call, FileUse, Outcome } from '../../session/events.ts';
+import type { Fields } from '../../settings/parse.ts';
+import type { Host, Launch } from '../adapter.ts';
+import { patchCall } from '../shared/patch.ts';
+import { absolute, listOf, numberOf, objectOf, required, textOf, textsIn } from '../shared/payload.ts';
+import { Turns } from '../shared/turns.ts';
 
 /** An answer is why a call is blocked, a note for the model with a prompt, or a turn's badges. */
 export function opencodeHooks(host: Host, run: { auto: boolean; forkOf?: string }): Pick<Launch, 'onHook' | 'close'> {

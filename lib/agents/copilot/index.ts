@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ToriError } from '../errors.ts';
-import { isWithin, realPath, tildify } from '../paths.ts';
-import { isDescendant } from '../processes/family.ts';
-import { HOOK_SECONDS } from '../session/relay.ts';
-import { children, type Find, itself, keys, valueAt } from '../trust/finders.ts';
-import type { FolderReader } from '../trust/finding.ts';
-import { findProject } from '../trust/project.ts';
-import type { Adapter, Environment, Host, Launch } from './adapter.ts';
-import { copilotHooks } from './copilot-hooks.ts';
+import { ToriError } from '../../errors.ts';
+import { isWithin, realPath, tildify } from '../../paths.ts';
+import { isDescendant } from '../../processes/family.ts';
+import { HOOK_SECONDS } from '../../session/relay.ts';
+import { children, type Find, itself, keys, valueAt } from '../../trust/finders.ts';
+import type { FolderReader } from '../../trust/finding.ts';
+import { findProject } from '../../trust/project.ts';
+import type { Adapter, Environment, Host, Launch } from '../adapter.ts';
+import { copilotHooks } from './hooks.ts';
 import {
   asksForHelp,
   DROPS_HOOKS,
@@ -18,7 +18,7 @@ import {
   requireSameFolder,
   RUNS_ELSEWHERE,
   valuesOf,
-} from './shared/args.ts';
+} from '../shared/args.ts';
 import {
   each,
   filesNamed,
@@ -28,12 +28,12 @@ import {
   scanFiles,
   unlistable,
   unreadable,
-} from './shared/findings.ts';
-import { type FolderRule, matchesWildcard, strictestOf } from './shared/folder-rules.ts';
-import { withOwnTools } from './shared/own-tools.ts';
-import { listOf, textOf } from './shared/payload.ts';
-import { hasTerminal, readOwnSettings, startAllowance } from './shared/start.ts';
-import { followTranscripts } from './shared/transcript.ts';
+} from '../shared/findings.ts';
+import { type FolderRule, matchesWildcard, strictestOf } from '../shared/folder-rules.ts';
+import { withOwnTools } from '../shared/own-tools.ts';
+import { listOf, textOf } from '../shared/payload.ts';
+import { hasTerminal, readOwnSettings, startAllowance } from '../shared/start.ts';
+import { followTranscripts } from '../shared/transcript.ts';
 
 const HOOKS = ['sessionStart', 'userPromptSubmitted', 'preToolUse', 'postToolUse', 'postToolUseFailure', 'agentStop'];
 const OWN_SETTINGS = ['.github/copilot/settings.json', '.github/copilot/settings.local.json'];

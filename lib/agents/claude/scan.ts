@@ -1,9 +1,9 @@
 // What a folder would make Claude Code run.
 import path from 'node:path';
-import type { Find } from '../trust/finders.ts';
-import type { Finding, FolderReader } from '../trust/finding.ts';
-import { hooks, mcpServer, scanFiles, unlistable, unreadable } from './shared/findings.ts';
-import { listOf, objectOf, textOf } from './shared/payload.ts';
+import type { Find } from '../../trust/finders.ts';
+import type { Finding, FolderReader } from '../../trust/finding.ts';
+import { hooks, mcpServer, scanFiles, unlistable, unreadable } from '../shared/findings.ts';
+import { listOf, objectOf, textOf } from '../shared/payload.ts';
 
 const COMMAND_KEYS = [
   'apiKeyHelper',

@@ -1,11 +1,11 @@
 // The settings that put tori's hooks into one run of Claude Code. None of the person's files is changed.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { messageOf, ToriError } from '../errors.ts';
-import { HOOK_SECONDS } from '../session/relay.ts';
-import type { Host } from './adapter.ts';
-import { BLOCKING_HOOKS, CHECK_IN, REPORTING_HOOKS } from './claude-hooks.ts';
-import { listOf, objectOf } from './shared/payload.ts';
+import { messageOf, ToriError } from '../../errors.ts';
+import { HOOK_SECONDS } from '../../session/relay.ts';
+import type { Host } from '../adapter.ts';
+import { BLOCKING_HOOKS, CHECK_IN, REPORTING_HOOKS } from './hooks.ts';
+import { listOf, objectOf } from '../shared/payload.ts';
 
 type Settings = Record<string, unknown>;
 
@@ -72,7 +72,7 @@ function folderRules({ folder, project }: Host, kind: string): unknown[] {
 export async function readOwn(given: string, cwd: string): Promise<Settings> {
   const file = given.trimStart().startsWith('{') ? undefined : path.resolve(cwd, given);
   try {
-    const { parseData } = await import('../settings/parse.ts');
+    const { parseData } = await import('../../settings/parse.ts');
     const own = objectOf(
       await parseData(
         `${file ?? '--settings'}`.replace(/(\.json)?$/, '.json'),

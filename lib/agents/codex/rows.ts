@@ -1,10 +1,10 @@
 // The calls and outputs of Codex's rollouts, in each of the forms that its versions have given them.
 import path from 'node:path';
 import { quote } from 'shell-quote';
-import type { Call, Outcome } from '../session/events.ts';
-import { codexCall } from './codex-tools.ts';
-import { absolute, listOf, numberOf, objectOf, textOf, textsIn } from './shared/payload.ts';
-import type { Row } from './transcript.ts';
+import type { Call, Outcome } from '../../session/events.ts';
+import { codexCall } from './tools.ts';
+import { absolute, listOf, numberOf, objectOf, textOf, textsIn } from '../shared/payload.ts';
+import type { Row } from '../transcript.ts';
 
 const SHELL_TOOLS = new Set(['shell', 'container.exec', 'shell_command', 'exec_command', 'local_shell_call']);
 /** Codex applies such a patch itself, and runs no shell. */
