@@ -16,7 +16,7 @@ export const generic: Adapter = {
     limits: [
       'What it does in its own process (writes, reads, fetches) cannot be gated. Writes are snapshotted and recorded.',
       'The whole turn is the window for changes, so what you edit meanwhile is laid on the agent.',
-      'The output of its commands is not seen.',
+      'The output of its commands is seen only where it reaches the terminal.',
     ],
   },
   guardFiles: [],

@@ -96,7 +96,7 @@ async function prepare(
     mayChange: () => true,
     send: unused,
     stop: unused,
-    unhooked: { begin: unused, settled: unused, objects: unused, accessed: unused, note: unused },
+    unhooked: { begin: unused, settled: unused, objects: unused, accessed: unused, printed: unused, note: unused },
   };
   try {
     adapter.requireManagedHooks?.();

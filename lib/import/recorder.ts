@@ -2,10 +2,12 @@
 import type { Happening } from '../agents/transcript.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
 import { taintSource } from '../gate/taint.ts';
+import { redactRecord } from '../secrets/redact-record.ts';
 import { openSecrets, type Secrets } from '../secrets/values.ts';
 import type { Call, Outcome } from '../session/events.ts';
 import { type CallFacts, callFacts, type FactSource, mentionedFiles, resultFacts } from '../session/journal-facts.ts';
 import type { Journal } from '../session/journal.ts';
+import type { JournalRecord } from '../session/records.ts';
 import { loadPolicy } from '../settings/policy.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
@@ -69,7 +71,7 @@ export class Recorder {
     if (moment.type === 'attached') return void this.turn?.mentions.push(moment.file);
     this.flush();
     if (moment.type === 'prompt') this.turn = { at, text: moment.text, mentions: [...moment.mentions] };
-    else if (moment.type === 'turn-end') this.journal.append({ type: 'turn-end', at, interrupted: moment.interrupted });
+    else if (moment.type === 'turn-end') this.append({ type: 'turn-end', at, interrupted: moment.interrupted });
     else if (moment.type === 'call') this.addCall(moment, at);
     else {
       const started = this.background.get(moment.id);
@@ -81,7 +83,7 @@ export class Recorder {
     if (!this.turn) return;
     const { at, text, mentions } = this.turn;
     this.turn = undefined;
-    this.journal.append({
+    this.append({
       type: 'turn',
       at,
       prompt: this.stored(text),
@@ -98,7 +100,7 @@ export class Recorder {
     }
     const { id, tool, name, subagent } = call;
     const refused = outcome?.status === 'rejected';
-    this.journal.append({
+    this.append({
       type: 'call',
       at,
       id,
@@ -120,7 +122,7 @@ export class Recorder {
     if (outcome.status === 'background') this.background.set(id, started);
     else this.background.delete(id);
     const shown = outcome.output ? this.secrets.shownIn(outcome.output) : [];
-    this.journal.append({
+    this.append({
       type: 'result',
       at,
       id,
@@ -130,7 +132,11 @@ export class Recorder {
       shown: shown.length > 0 ? shown : undefined,
     });
     const source = taintSource(facts, outcome, this.trustedSources);
-    if (source) this.journal.append({ type: 'taint', at, id, source: this.stored(source) });
+    if (source) this.append({ type: 'taint', at, id, source: this.stored(source) });
+  }
+
+  private append(record: JournalRecord): void {
+    this.journal.append(redactRecord(record, this.secrets));
   }
 
   private stored(text: string): string {

@@ -15,3 +15,8 @@ export function isCode(file: string, project: string, ignored: boolean | undefin
     !NOTICES.test(file)
   );
 }
+
+/** What a server left running writes all the time, also while a check talks to it. */
+export function isLog(file: string): boolean {
+  return /\.(log|out|err|pid)$/.test(file);
+}

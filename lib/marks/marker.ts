@@ -2,7 +2,7 @@
 import type { CallRecord, ChangeRecord, JournalRecord, ResultRecord } from '../session/records.ts';
 import { matchCheck } from './check-match.ts';
 import { type CheckedLine, checkRuns, lastWriter } from './check-runs.ts';
-import { isCode } from './code-files.ts';
+import { isCode, isLog } from './code-files.ts';
 import type { Edit, MarkRules, SecretMark, TurnMarks } from './marks.ts';
 import { Recent } from './recent.ts';
 import { secretsOfAccess, secretsOfCall, secretsOfTurn } from './secret-marks.ts';
@@ -134,15 +134,16 @@ export class Marker {
     }
   }
 
-  private addChange({ id, files, readsUnseen }: ChangeRecord): TurnMarks {
+  private addChange({ id, files, readsUnseen, late }: ChangeRecord): TurnMarks {
     const activity = id === undefined ? undefined : this.activity(id);
-    const turn = activity?.turn ?? this.current ?? this.startTurn();
+    // A late write happens now, whenever its call ran.
+    const during = late ? undefined : activity;
+    const turn = during?.turn ?? this.current ?? this.startTurn();
     const step = activity?.line ? lastWriter(activity.line) : Infinity;
     // What a line of checks alone wrote is their own output, and no edit.
-    const edit =
-      step < 0 ? undefined : { start: activity?.start ?? this.place, end: activity?.end ?? this.place, step };
+    const edit = step < 0 ? undefined : { start: during?.start ?? this.place, end: during?.end ?? this.place, step };
     for (const { path, change, ignored } of files) {
-      if (edit || !ignored) this.change(turn, path, ignored, edit);
+      if (edit || !ignored) this.change(turn, path, ignored, late && isLog(path) ? undefined : edit);
       if (change === 'added' || readsUnseen) this.seen.add([path]);
       else if (change === 'modified' && id === undefined && !ignored && this.seen.edit(path))
         this.markBlind(turn, path);

@@ -6,7 +6,7 @@ export type Claim = 'read' | 'named' | 'opened' | 'shown';
 export interface SecretMark {
   path: string;
   claim: Claim;
-  how: 'tool' | 'match' | 'mention' | 'command' | 'kernel' | 'output' | 'process';
+  how: 'tool' | 'match' | 'mention' | 'command' | 'kernel' | 'output' | 'process' | 'terminal';
   /** Left out for a file attached to the prompt, and where the whole turn was the window. */
   call?: string;
 }

@@ -48,7 +48,7 @@ function secretPath(file: string, call: CallRecord, project: string, rules: Mark
 function observed({ opened, shown }: Pick<AccessRecord, 'opened' | 'shown'>, call: string | undefined): SecretMark[] {
   return [
     ...marks(opened, { claim: 'opened', how: call === undefined ? 'process' : 'kernel', call }),
-    ...marks(shown, { claim: 'shown', how: 'output', call }),
+    ...marks(shown, { claim: 'shown', how: call === undefined ? 'terminal' : 'output', call }),
   ];
 }
 

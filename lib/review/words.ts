@@ -26,6 +26,8 @@ export const SECRET_EVIDENCE: Readonly<Record<SecretMark['how'], string>> = {
   command: "It was one of a command's words, which may or may not have read it.",
   kernel: 'The kernel saw it opened while a call ran.',
   output: 'One of its values was in the output.',
+  terminal:
+    "One of its values was on the agent's terminal. The model may not have seen it, so this evidence is weaker.",
   process: 'It was opened during the turn. No call is known, so this evidence is weaker.',
 };
 

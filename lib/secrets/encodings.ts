@@ -1,22 +1,34 @@
+// The spellings of a value: plain, URL-encoded, base64 and hex.
 import { unescape } from 'node:querystring';
 
-const ENCODINGS: { run: RegExp; decode(run: string): string }[] = [
-  {
-    run: /(?<![^\s\0"'&])[^\s\0"'&%+]*[%+][^\s\0"'&]*/g,
-    decode: (run) => `${unescape(run)}\n${unescape(run.replaceAll('+', ' '))}\n${fromBase64(unescape(run))}`,
-  },
-  // The base64 program breaks its output into lines of 64 or 76.
-  { run: /(?:[\w+/-]{64,}\r?\n)+[\w+/-]*=*|[\w+/-]{11,}=*/g, decode: fromBase64 },
-  { run: /[\da-f]{16,}/gi, decode: (run) => [run, run.slice(1)].map((hex) => Buffer.from(hex, 'hex')).join('\n') },
+/** Stretches of text that may be URL-encoded, base64 or hex. The base64 program breaks its output into lines. */
+export const ENCODED_RUNS: RegExp[] = [
+  /(?<![^\s\0"'&])[^\s\0"'&%+]*[%+][^\s\0"'&]*/g,
+  /(?:[\w+/-]{60,}\r?\n)+[\w+/-]*=*|[\w+/-]{9,}=*/g,
 ];
 
-/** Offers each stretch that may be URL-encoded, base64 or hex to `replace`, with what it decodes to. */
-export function replaceEncoded(text: string, replace: (run: string, decoded: string) => string): string {
-  return ENCODINGS.reduce((rest, { run, decode }) => rest.replace(run, (found) => replace(found, decode(found))), text);
+/** What a text holds, as it is or once `unwrapped`, when it has the value in it. */
+export function spellingsOf(value: string): string[] {
+  const bytes = Buffer.from(value);
+  const hex = bytes.toString('hex');
+  const base64 = [0, 1, 2].flatMap((before) =>
+    // The letters at either end depend on the value's neighbours too.
+    (['base64', 'base64url'] as const).map((alphabet) =>
+      Buffer.concat([Buffer.alloc(before), bytes])
+        .toString(alphabet)
+        .slice(Math.ceil((before * 4) / 3), Math.floor(((before + bytes.length) * 4) / 3)),
+    ),
+  );
+  const line = value.replace(/[\r\n]/g, '');
+  return [...new Set([...plainSpellingsOf(value), line, line.replaceAll(' ', '+'), hex, hex.toUpperCase(), ...base64])];
 }
 
-/** The encoded part may start anywhere in the run, as in a URL's path, so each alignment is tried. */
-function fromBase64(run: string): string {
-  const letters = run.replace(/[^\w+/-]/g, '');
-  return [0, 1, 2, 3].map((skip) => Buffer.from(letters.slice(skip), 'base64').toString()).join('\n');
+/** As it is, and as it stands in a JSON string. */
+export function plainSpellingsOf(value: string): string[] {
+  return [JSON.stringify(value).slice(1, -1), value];
+}
+
+/** The text with its percent escapes decoded and its lines joined. */
+export function unwrapped(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (escapes) => unescape(escapes)).replace(/[\r\n]/g, '');
 }

@@ -1,5 +1,6 @@
 // Finds the values worth matching in a secret file or a variable.
 import { unescape } from 'node:querystring';
+import { SHORTEST } from './finder.ts';
 import { isSecretName } from './names.ts';
 import { hasTokenShape } from './shapes.ts';
 
@@ -9,7 +10,6 @@ export interface Entry {
   value: string;
 }
 
-const SHORTEST = 8;
 const LONGEST = 4096;
 const COMMON =
   /^([a-z]{1,11}|[\d.:]{1,15}|(.)\2+|(password|secret|admin|test|qwerty)[-_]?(key|token|secret|password)?[\d!]{0,4}|(your[-_ ]|change[-_ ]?(me|this)|replace[-_ ]?me|placeholder|localhost|<|\$[{(]).*)$/i;

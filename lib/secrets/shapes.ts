@@ -40,9 +40,11 @@ export function redactShapes(text: string): string {
     (rest, place) => rest.replace(place, `$1${REDACTED}`),
     text.replace(PRIVATE_KEY, REDACTED),
   );
-  return redactNamed(placed)
-    .replace(TOKEN, REDACTED)
-    .replace(/[\w+-]{32,}/g, (run) => (isScrambled(run) ? REDACTED : run));
+  return redactTokens(redactNamed(placed)).replace(/[\w+-]{32,}/g, (run) => (isScrambled(run) ? REDACTED : run));
+}
+
+export function redactTokens(text: string): string {
+  return text.replace(TOKEN, REDACTED);
 }
 
 export function hasTokenShape(text: string): boolean {

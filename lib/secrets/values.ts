@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { projectRelative, tildify } from '../paths.ts';
+import { isWithin, projectRelative, tildify } from '../paths.ts';
 import type { Hazard } from '../shell/facts.ts';
-import { replaceEncoded } from './encodings.ts';
 import { entriesInEnvironment } from './extract.ts';
 import { mayHoldToken } from './files.ts';
 import { belongsTo, hostOf, isLoopback, isOnlyLogin } from './owners.ts';
-import { REDACTED, redactShapes } from './shapes.ts';
+import { REDACTED, redactShapes, redactTokens } from './shapes.ts';
 import { Vault } from './vault.ts';
 
 export interface Secrets {
@@ -15,8 +14,13 @@ export interface Secrets {
   redact(text: string): string;
   /** The same for a command's words, where a flag and its value are two words. */
   redactWords(words: string[]): string[];
-  /** The secret files of which a value is in the text. */
-  shownIn(output: string): string[];
+  /**
+   * For a path or another name: only values and tokens go, since names often look like credentials. The project's own
+   * folder stays, because records are found by it.
+   */
+  redactName(name: string): string;
+  /** The secret files of which a value is in the text, plain or encoded. `hurried` looks only for unbroken ones. */
+  shownIn(output: string, hurried?: boolean): string[];
   /** The hazard, when the text holds a value and goes to one of these URLs, hosts or described places. */
   leakIn(text: string, destinations: string[]): Hazard | undefined;
   /** Offers a path that was named or changed. One that is no secret file costs no system call. */
@@ -35,12 +39,13 @@ export interface SecretsOptions {
   patterns?: () => string[];
 }
 
-/** How long `redact` goes on without looking at the files again. */
+/** How long redacting goes on without looking at the files again. */
 const FRESH_MS = 100;
 
 /** Reads nothing yet: files are read at first use, and the project is searched in short slices. */
 export function openSecrets({ root, main, env, patterns = () => [] }: SecretsOptions): Secrets {
   const vault = new Vault(root, patterns, main);
+  const { finder } = vault;
   let refreshed = -Infinity;
 
   const refresh = (): void => {
@@ -48,19 +53,23 @@ export function openSecrets({ root, main, env, patterns = () => [] }: SecretsOpt
     vault.refresh();
     refreshed = performance.now();
   };
-  const valuesIn = (text: string): string[] => [...new Set(text.match(vault.pattern))];
-
-  const redact = (text: string): string => {
-    if (performance.now() - refreshed > FRESH_MS) refresh();
-    if (vault.values.size === 0) return redactShapes(text);
-    const plain = text.replace(vault.pattern, REDACTED);
-    return redactShapes(replaceEncoded(plain, (run, decoded) => (valuesIn(decoded).length > 0 ? REDACTED : run)));
+  const refreshIfStale = (): void => void (performance.now() - refreshed > FRESH_MS && refresh());
+  const withoutValues = (text: string): string => {
+    refreshIfStale();
+    return finder.replaceIn(text, () => REDACTED);
   };
+  const redact = (text: string): string => redactShapes(withoutValues(text));
+  const ownFolders = [root, main ?? root, homedir()];
 
   return {
     vault,
     redact,
     redactWords: (words) => (words.length === 0 ? [] : redact(words.join('\0')).split('\0')),
+    redactName(name) {
+      const kept = ownFolders.find((folder) => isWithin(name, folder)) ?? '';
+      const start = kept && name.slice(0, kept.length + 1);
+      return start + redactTokens(withoutValues(name.slice(start.length)));
+    },
     learn: (file) => vault.learn([file]),
     holdsToken(file) {
       if (!mayHoldToken(file)) return false;
@@ -68,9 +77,10 @@ export function openSecrets({ root, main, env, patterns = () => [] }: SecretsOpt
       // The one in the home folder is there for a login, so naming it counts even where there is none.
       return vault.files.has(file) || (file === path.join(homedir(), '.npmrc') && !existsSync(file));
     },
-    shownIn(output) {
-      refresh();
-      const holders = valuesIn(output).flatMap((value) => vault.values.get(value) ?? []);
+    shownIn(output, hurried) {
+      (hurried ? refreshIfStale : refresh)();
+      const values = hurried ? finder.unbrokenIn(output) : finder.valuesIn(output);
+      const holders = values.flatMap((value) => vault.values.get(value) ?? []);
       return [...new Set(holders.flatMap(({ file }) => file ?? []))];
     },
     leakIn(text, destinations) {
@@ -80,13 +90,18 @@ export function openSecrets({ root, main, env, patterns = () => [] }: SecretsOpt
       const isLogin = (value: string): boolean =>
         isOnlyLogin(text, value) &&
         hosts.every((host) => vault.values.get(value)?.some(({ name }) => belongsTo(host, name, value)));
-      const leaked = valuesIn(text).filter((value) => !isLogin(value));
-      replaceEncoded(text.replace(vault.pattern, ' '), (run, decoded) => (leaked.push(...valuesIn(decoded)), run));
-      const holder = vault.values.get(leaked[0] ?? '')?.[0];
+      const rest = finder
+        .valuesIn(text)
+        .filter(isLogin)
+        .reduce((left, login) => left.replaceAll(login, ' '), text);
+      const [leaked = ''] = finder.valuesIn(rest);
+      const holder = vault.values.get(leaked)?.[0];
       if (!holder) return undefined;
       const source = holder.file ? tildify(projectRelative(holder.file, root)) : 'the environment';
       // A host's name can itself carry the value, and has by now lost its letter case.
-      const place = redact((hosts[0] ?? '').replace(new RegExp(vault.pattern, 'gi'), REDACTED));
+      const place = redact(
+        finder.valuesIn(text).reduce((host, value) => host.replaceAll(value.toLowerCase(), REDACTED), hosts[0] ?? ''),
+      );
       return {
         id: 'secret-leak',
         kind: 'outward',

@@ -6,6 +6,7 @@ import { isWithin } from '../paths.ts';
 import { entriesInFile, type Entry } from './extract.ts';
 import { isSecretFile, mayHoldToken } from './files.ts';
 import { credentialFolders, hasToken, listFolder, readSmallFile } from './find.ts';
+import { Finder } from './finder.ts';
 import { signedRead } from './own-reads.ts';
 
 const MOST_FOLDERS = 50_000;
@@ -26,6 +27,7 @@ export type OwnRead = (file: string, read: () => string) => string;
 export class Vault {
   /** A value stays after its file has changed: an old key may still work. */
   readonly values = new Map<string, Holder[]>();
+  readonly finder = new Finder();
   readonly files = new Set<string>();
   /** Settles once the whole project has been searched. */
   readonly ready: Promise<void>;
@@ -42,7 +44,6 @@ export class Vault {
   private readonly later: string[];
   private searched = 0;
   private deadline: number | undefined;
-  private matcher: RegExp | undefined;
 
   constructor(
     private readonly root: string,
@@ -59,20 +60,13 @@ export class Vault {
     });
   }
 
-  /** Matches any value, the longest first. */
-  get pattern(): RegExp {
-    const sources = (): string[] =>
-      [...this.values.keys()].sort((a, b) => b.length - a.length).map((value) => value.replace(/[^\w]/g, escape));
-    return (this.matcher ??= new RegExp(sources().join('|') || '(?!)', 'g'));
-  }
-
   add(entries: Entry[], file?: string): void {
     for (const { name, value } of entries) {
       const holders = this.values.get(value) ?? [];
       if (holders.some((holder) => holder.file === file)) continue;
       this.partial ||= this.values.size >= MOST_VALUES;
       if (this.values.size >= MOST_VALUES) return;
-      if (holders.length === 0) this.matcher = undefined;
+      this.finder.add(value);
       this.values.set(value, [...holders, { name, file }]);
     }
   }
@@ -139,8 +133,4 @@ function statOf(file: string): Stats | undefined {
 
 function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
-}
-
-function escape(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

@@ -13,6 +13,7 @@ import { visible } from '../terminal/sanitise.ts';
 import { askPerson, type Held } from './ask.ts';
 import type { Call, EventOf, Outcome, Reply } from './events.ts';
 import { type CallFacts, callFacts, resultFacts } from './journal-facts.ts';
+import { recordLateWrites } from './late-writes.ts';
 import type { Parts } from './parts.ts';
 import type { Decision } from './records.ts';
 import { learnWrittenSecrets } from './written-secrets.ts';
@@ -66,6 +67,7 @@ export class Calls {
     const { call, facts, before } = running;
     const { status, exit, ms, output } = outcome;
     const observed = await this.parts.observers.callEnded(id);
+    if (facts.steps.some((step) => isChanging(step.class))) await recordLateWrites(this.parts, true);
     if (status !== 'background') this.release(id, status !== 'rejected');
 
     const from = this.sourceOf(facts, outcome);
@@ -133,6 +135,7 @@ export class Calls {
 
   private async snapshot({ call, verdict }: Held): Promise<string | undefined> {
     const { keeper, witness } = this.parts;
+    if (isChanging(verdict.class)) await recordLateWrites(this.parts, this.open.size > 0);
     if (isChanging(verdict.class)) return keeper.beforeCall(call);
     // What an agent without hooks has written must be on record before a later read makes the file seen.
     return witness && keeper.beforeCall(call).catch(() => undefined);
@@ -215,6 +218,9 @@ export class Calls {
     else this.release(call.id, false);
     if (outcome !== 'deny') this.parts.origins?.callStarted(call);
     if (outcome !== 'deny' && call.name !== SCRIPT) this.parts.git.letThrough(call.id);
+    // Without hooks, every change in a turn is the agent's already.
+    if (outcome !== 'deny' && call.tool === 'shell' && !this.parts.witness)
+      this.parts.leftovers.callStarted(call.id, facts.steps);
     if (outcome !== 'deny') await this.parts.observers.callStarted(call, facts);
     if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
     const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';
@@ -230,6 +236,7 @@ export class Calls {
   private release(id: string, ran: boolean): void {
     this.open.delete(id);
     this.parts.origins?.callEnded(id);
+    this.parts.leftovers.callEnded(id);
     this.parts.git.afterCall(id);
     void this.parts.keeper.afterCall(id, { ran });
   }

@@ -24,6 +24,7 @@ export interface LogOptions {
   /** The run has begun, or moved to, this session. */
   onSession(id: string): void;
   onRecord(record: JournalRecord): void;
+  redact(record: JournalRecord): JournalRecord;
   /** A worker's session has the worker's id. */
   worker?: { id: string };
   /** That of the session which started this one. */
@@ -58,7 +59,7 @@ export class SessionLog {
   }
 
   record(unstamped: Unstamped): void {
-    const record = { at: Date.now(), ...unstamped } as JournalRecord;
+    const record = this.options.redact({ at: Date.now(), ...unstamped } as JournalRecord);
     // First, so that a full disk cannot lose the taint.
     if (record.type === 'taint') this.taint = record.source;
     const { journal, marks } = this.current();

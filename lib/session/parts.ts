@@ -3,6 +3,7 @@ import type { Launch } from '../agents/adapter.ts';
 import type { Box } from '../box/box.ts';
 import type { Origins } from '../box/origins.ts';
 import type { GitGuard } from '../git/guard.ts';
+import type { Leftovers } from '../observe/leftovers.ts';
 import type { Observers } from '../observe/observers.ts';
 import type { Secrets } from '../secrets/values.ts';
 import type { CallClass, Surroundings } from '../shell/facts.ts';
@@ -26,6 +27,7 @@ export interface Parts {
   secrets: Secrets;
   git: GitGuard;
   observers: Observers;
+  leftovers: Leftovers;
   source: FactSource;
   /** Classes that are allowed for the rest of this run. */
   allowed: Set<CallClass>;

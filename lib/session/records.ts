@@ -134,6 +134,8 @@ export interface ChangeRecord {
   id?: string;
   /** The agent's own reads could not be seen, so nothing can be said of whether it edited blind. */
   readsUnseen?: true;
+  /** The call had ended, and a process that it left running wrote these. */
+  late?: true;
   /** The snapshots on either side. */
   before: string;
   after: string;

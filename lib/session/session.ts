@@ -9,7 +9,9 @@ import { guardGit, type Stopped } from '../git/guard.ts';
 import { noteUnwatched } from '../inbox/notices.ts';
 import { serverShims } from '../lsp/shims.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
+import { Leftovers } from '../observe/leftovers.ts';
 import { openObservers } from '../observe/observers.ts';
+import { redactRecord } from '../secrets/redact-record.ts';
 import { openSecrets } from '../secrets/values.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
@@ -24,6 +26,7 @@ import type { WorkerSide } from '../workers/session-side.ts';
 import { Calls, SCRIPT } from './calls.ts';
 import type { Call, Event, EventOf, Reply, Tool } from './events.ts';
 import { mentionedFiles } from './journal-facts.ts';
+import { recordLateWrites } from './late-writes.ts';
 import { SessionLog } from './log.ts';
 import type { Parts } from './parts.ts';
 import { randomToken } from './token.ts';
@@ -72,6 +75,7 @@ export class Session {
       worker,
       taint: options.taint,
       onSession,
+      redact: (record) => redactRecord(record, secrets),
       onRecord: (record) => this.unheard(() => isWatched() || noteUnwatched(log.id, record, worker !== undefined)),
       run: { type: 'run', trusted, unattended: !isWatched(), auto, limits },
     });
@@ -85,6 +89,7 @@ export class Session {
       project,
       record: (record) => this.unheard(() => byAuthor(record, this.parts.witness).forEach((each) => log.record(each))),
       session: () => log.id,
+      values: () => secrets.vault.values.keys(),
       ownRead: (file, read) => secrets.vault.ownRead(file, read),
     });
     const env: Environment = { ...process.env, TORI_SESSION: runFolder.slice(runFolder.lastIndexOf('/') + 1) };
@@ -123,6 +128,7 @@ export class Session {
       secrets,
       git,
       observers,
+      leftovers: new Leftovers(`TORI_SESSION=${env.TORI_SESSION}`),
       source: { ...secrets, project: project.root, files: realFiles, isIgnored: (file) => isIgnored(project, file) },
       allowed: new Set(auto ? ['write', 'exec'] : []),
       surroundings: surroundingsOf(project, secrets),
@@ -188,7 +194,7 @@ export class Session {
   /** Finishes the records, and gives the summary if the agent did anything. */
   async close(code: number): Promise<string | undefined> {
     const { log, keeper, git, inOrder } = this.parts;
-    await inOrder(() => keeper.close());
+    await inOrder(() => recordLateWrites(this.parts, false).then(keeper.close));
     git.close();
     this.parts.observers.close();
     if (!log.started) return undefined;
@@ -200,6 +206,7 @@ export class Session {
   private async startTurn({ text, mentions }: EventOf<'prompt'>): Promise<void> {
     const { log, keeper, secrets, source } = this.parts;
     for (const file of mentions) secrets.learn(file);
+    await recordLateWrites(this.parts, false);
     const wholeTurn = this.parts.witness !== undefined;
     const snapshot = await keeper.turnStarted({ wholeTurn }).catch((error) => {
       // A call that needs a snapshot says so itself. The writes of an agent without hooks are no calls.
@@ -213,6 +220,8 @@ export class Session {
   private async endTurn({ interrupted }: EventOf<'turn-end'>): Promise<string | undefined> {
     const { log, keeper } = this.parts;
     if (!log.started) return undefined;
+    await recordLateWrites(this.parts, false);
+    this.parts.leftovers.callEnded();
     await Promise.all([keeper.turnEnded(), this.parts.observers.turnEnded()]);
     log.record({ type: 'turn-end', interrupted: interrupted || undefined });
     const notices = [log.marks.badges(), this.trustNotice()].filter(Boolean);
@@ -256,6 +265,8 @@ export class Session {
   }
 
   private unheard(work: () => unknown): void {
-    new Promise((resolve) => resolve(work())).catch((error) => this.faults.add(lastWordOn(error)));
+    new Promise((resolve) => resolve(work())).catch((error) =>
+      this.faults.add(this.parts.secrets.redactName(lastWordOn(error))),
+    );
   }
 }

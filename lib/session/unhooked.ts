@@ -1,5 +1,6 @@
 // What a session does differently for an agent without hooks.
 import type { WatchKind } from '../observe/hookless/start.ts';
+import { SecretsShown } from '../observe/secret-shown.ts';
 import { type Family, objectsToChild } from './children.ts';
 import type { Call } from './events.ts';
 import type { Parts } from './parts.ts';
@@ -21,12 +22,15 @@ export interface Unhooked {
   settled(): Promise<void>;
   /** Whether a program started by a call, or without `family` by the launch chain, needs the gate after all. */
   objects(child: Call, family?: Family): Promise<boolean>;
-  /** Records the files that the agent itself has read, and the secret files opened between calls. */
+  /** Records the files that the agent itself has read, the secret files opened between calls, and those shown. */
   accessed(read: string[]): void;
+  /** Takes what the agent prints on its terminal, one character a byte. */
+  printed(bytes: string): void;
   note(text: string): void;
 }
 
 export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void, watch?: WatchKind): Unhooked {
+  const terminal = new SecretsShown(parts.secrets);
   return {
     watch,
     begin: (witness) => void (parts.witness = witness),
@@ -34,8 +38,11 @@ export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void,
     objects: (child, family) => objectsToChild(child, family, parts),
     accessed(read) {
       const opened = parts.observers.takeOpened();
-      if (read.length + opened.length > 0) meanwhile(() => parts.log.record({ type: 'access', read, opened }));
+      const shown = terminal.take();
+      if (read.length + opened.length + shown.length > 0)
+        meanwhile(() => parts.log.record({ type: 'access', read, opened, shown }));
     },
+    printed: (bytes) => void (parts.witness && terminal.push(bytes)),
     note: (text) => meanwhile(() => parts.log.record({ type: 'note', text })),
   };
 }

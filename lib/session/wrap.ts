@@ -80,6 +80,7 @@ export async function wrap(
     env: { ...session.env, ...launch.env },
     cwd,
     agentBehind: launch.agentBehind,
+    onOutput: session.unhooked.printed,
     onSubmit() {
       live.hello?.submitted();
       return launch.onSubmit?.();

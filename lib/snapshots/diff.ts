@@ -2,17 +2,17 @@
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
 import type { ChangeRecord, JournalRecord } from '../session/records.ts';
 import { changesBetween, isSame, type Value } from './changes.ts';
-import { Censor } from './censor.ts';
+import { type Censor, censorOf } from './censor.ts';
 import { changedFiles, type ChangedFile } from './files-changed.ts';
 import { snapshotFinder } from './find.ts';
 import { toText } from './raw-path.ts';
-import { MissingObject, type Store } from './store.ts';
+import { MOST_SHOWN_BYTES, unlessPruned } from './secret-places.ts';
+import type { Store } from './store.ts';
 import { isStored, TreeReader } from './tree.ts';
 
-const MOST_BYTES = 1024 * 1024;
 const MOST_EDITS = 2000;
 /** For a whole turn. Files past it are named only. */
-const MOST_TURN_BYTES = 32 * MOST_BYTES;
+const MOST_TURN_BYTES = 32 * MOST_SHOWN_BYTES;
 
 export interface FileDiff {
   /** Absolute. */
@@ -32,13 +32,10 @@ interface History {
   edits: (ChangedFile & { store: Store })[];
 }
 
-const censors = new Map<string, Censor>();
-
 /** `records` is the session's journal, and `turn` the part of it to show. */
 export function turnDiff(records: JournalRecord[], turn: JournalRecord[]): FileDiff[] {
   const root = records.find((record) => record.type === 'session')?.project ?? process.cwd();
-  const censor = censors.get(root) ?? new Censor(root);
-  censors.set(root, censor);
+  const censor = censorOf(root);
   const find = snapshotFinder();
   const histories = new Map<string, History>();
 
@@ -48,14 +45,21 @@ export function turnDiff(records: JournalRecord[], turn: JournalRecord[]): FileD
       const store = before?.log.store;
       if (!store || !after || ![before, after].every(({ roots }) => isStored(store, roots))) return undefined;
       for (const { roots } of [before, after]) censor.learn(store, roots);
+      censor.learnPlaces(after.log);
       const changes = changesBetween(new TreeReader(store), before.roots, after.roots, { staged: false });
-      return new Map(changedFiles(changes).map((file) => [file.path, { ...file, store }]));
+      // The journal's names are redacted, and several files may go by one.
+      const byName = new Map<string, History['edits']>();
+      for (const file of changedFiles(changes)) {
+        const name = censor.redactName(file.path);
+        byName.set(name, [...(byName.get(name) ?? []), { ...file, store }]);
+      }
+      return byName;
     });
     for (const fact of record.files) {
       const history = histories.get(fact.path) ?? { facts: [], edits: [] };
       histories.set(fact.path, history);
       history.facts.push(fact);
-      const [edit, last] = [edits?.get(fact.path), history.edits.at(-1)];
+      const [edit, last] = [edits?.get(censor.redactName(fact.path))?.shift(), history.edits.at(-1)];
       if (edit && last && isSame(last.after, edit.before)) last.after = edit.after;
       else if (edit) history.edits.push(edit);
     }
@@ -83,10 +87,12 @@ function describe(
     diff.mode = { before: first.mode, after: last.mode };
   }
   const sides = edits.flatMap(({ before, after }) => [before, after]);
-  if (censor.hides(path, sides)) return { ...diff, omitted: 'secret' };
+  if (censor.hides(path, sides) || edits.some((edit) => censor.hides(edit.path, [])))
+    return { ...diff, omitted: 'secret' };
   if (edits.length === 0) return { ...diff, omitted: 'pruned' };
   const sizes = sides.map((side) => (side?.kind === 'file' ? side.size : side?.kind === 'gap' ? Infinity : 0));
-  if (sizes.some((size) => size > Math.min(MOST_BYTES, allowance.bytes))) return { ...diff, omitted: 'too-large' };
+  if (sizes.some((size) => size > Math.min(MOST_SHOWN_BYTES, allowance.bytes)))
+    return { ...diff, omitted: 'too-large' };
   allowance.bytes -= sizes.reduce((sum, size) => sum + size);
 
   for (const { store, before, after } of edits) {
@@ -105,13 +111,4 @@ function describe(
 function textOf(store: Store, value: Value): string {
   if (value?.kind === 'link') return `a link to ${toText(value.target)}\n`;
   return value?.kind === 'file' ? store.read(value.id).toString() : '';
-}
-
-function unlessPruned<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof MissingObject) return undefined;
-    throw error;
-  }
 }

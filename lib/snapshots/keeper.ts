@@ -20,6 +20,10 @@ export interface Keeper {
   beforeCall(call: Call): Promise<string>;
   /** Records what the call changed. With `ran: false` it was refused, and changed nothing. Never rejects. */
   afterCall(id: string, options?: { ran: boolean }): Promise<void>;
+  /** The files that differ from the last snapshot. It takes none, and never rejects. */
+  changedSince(): Promise<string[]>;
+  /** Records these files' changes, by the call that left their writer running. Never rejects. */
+  writtenLate(authors: Map<string, string[]>): Promise<void>;
   /** Ends the calls that got no result. With `wholeTurn`, every change since the turn began is recorded. Never rejects. */
   turnEnded(options?: { wholeTurn: boolean }): Promise<void>;
   /** Why a snapshot does not fully cover the targets. Never rejects. */
@@ -50,6 +54,8 @@ export function openKeeper(options: KeeperOptions): Keeper {
       return snapshot(Promise.reject(new Error(gone)));
     },
     afterCall: (id, { ran } = { ran: true }) => orNote(thread.ask('afterCall', id, ran)),
+    changedSince: () => (thread.ask('changedSince') as Promise<string[]>).catch(() => []),
+    writtenLate: (authors) => orNote(thread.ask('writtenLate', authors)),
     turnEnded({ wholeTurn } = { wholeTurn: false }) {
       const ended = orNote(thread.ask('turnEnded', wholeTurn));
       return thread.isBehind ? Promise.resolve() : ended;

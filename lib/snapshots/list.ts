@@ -4,6 +4,7 @@ import { clip, pad } from '../review/columns.ts';
 import { dateAndTime } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { censorOf } from './censor.ts';
 import { changesBetween } from './changes.ts';
 import { changedFiles } from './files-changed.ts';
 import { logsAround } from './find.ts';
@@ -11,7 +12,7 @@ import { gapsIn, leftOutOf } from './gaps.ts';
 import { labeller, type Label } from './labels.ts';
 import type { Snapshot } from './log.ts';
 import { loadLimits, megabytes } from './rules.ts';
-import { MissingObject } from './store.ts';
+import { unlessPruned } from './secret-places.ts';
 import { isStored, TreeReader } from './tree.ts';
 
 export interface SnapshotRow extends Label {
@@ -38,7 +39,7 @@ export function rowsOf(snapshots: Snapshot[]): SnapshotRow[] {
   return snapshots.map((snapshot) => {
     const { id, at, session, roots, log } = snapshot;
     const next = log.snapshots[log.snapshots.indexOf(snapshot) + 1]?.roots ?? roots;
-    const changes = unlessDamaged(() => changesBetween(new TreeReader(log.store), roots, next, { staged: false }));
+    const changes = unlessPruned(() => changesBetween(new TreeReader(log.store), roots, next, { staged: false }));
     return {
       id,
       at,
@@ -68,17 +69,11 @@ export function rowsText(rows: SnapshotRow[], paint: Paint, width: number): stri
 }
 
 /** The store's size, and what the snapshot left out. */
-export function storeText({ log: { store, project }, roots }: Snapshot): string[] {
+export function storeText({ log, roots }: Snapshot): string[] {
+  const { store, project } = log;
+  const censor = censorOf(project.root);
+  censor.learnPlaces(log);
   const size = `The store holds ${megabytes(store.usage())} of at most ${megabytes(loadLimits().storeBytes)}.`;
-  return [size, ...[unlessDamaged(() => leftOutOf(store, roots, project.root)) ?? []].flat().map(visible)];
-}
-
-/** One snapshot that is pruned or damaged must not hide the rest. */
-function unlessDamaged<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof MissingObject) return undefined;
-    throw error;
-  }
+  const leftOut = unlessPruned(() => leftOutOf(store, roots, project.root));
+  return leftOut ? [size, visible(censor.redactName(leftOut))] : [size];
 }

@@ -4,6 +4,7 @@ import { namesIn, statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { newLogId, snapshotId } from './ids.ts';
 import { isHeld, lock } from './lock.ts';
+import type { SecretPlace } from './secret-places.ts';
 import { inFolder, using, type Store } from './store.ts';
 import { isStored, TreeReader, type Entry, type Roots } from './tree.ts';
 
@@ -13,6 +14,7 @@ export type Claim = 'all' | string[];
 type Line =
   | { type: 'log'; at: number; project: Project; undo?: true }
   | { type: 'snapshot'; at: number; session: string; turn?: true; roots: Roots }
+  | { type: 'secrets'; at: number; places: SecretPlace[] }
   /** In force until the next one. With `back`, it also holds for the turn so far. */
   | { type: 'claim'; at: number; claim?: Claim; back?: true };
 
@@ -37,6 +39,7 @@ export interface Log {
   /** Written by `tori undo`, not by a session. */
   undo: boolean;
   snapshots: Snapshot[];
+  secrets: SecretPlace[];
   /** A claim that was in force when the log ends: a call is running, or tori was killed during one. */
   open?: { claim: Claim; since: number };
 }
@@ -62,6 +65,10 @@ export class LogWriter {
 
   claim(claim: Claim | undefined, back?: true): void {
     this.append({ type: 'claim', at: Date.now(), claim, back });
+  }
+
+  secrets(places: SecretPlace[]): void {
+    if (places.length > 0) this.append({ type: 'secrets', at: Date.now(), places });
   }
 
   /** Moves the file's time, which after a kill tells how long the last call can have run. */
@@ -104,7 +111,7 @@ export function readLog(store: Store, id: string): Log | undefined {
   const file = fileOf(store, id);
   const [header, ...lines] = statOf(file) ? parseLines(fs.readFileSync(file, 'utf8')) : [];
   if (header?.type !== 'log') return undefined;
-  const log: Log = { id, store, file, project: header.project, undo: header.undo ?? false, snapshots: [] };
+  const log: Log = { id, store, file, project: header.project, undo: header.undo ?? false, snapshots: [], secrets: [] };
   const { snapshots } = log;
   let latest = header.at;
   for (const line of lines) {
@@ -123,7 +130,8 @@ export function readLog(store: Store, id: string): Log | undefined {
         claim: log.open?.claim,
         since,
       });
-    } else if (line.type === 'claim') {
+    } else if (line.type === 'secrets') for (const place of line.places) log.secrets.push(place);
+    else if (line.type === 'claim') {
       const start = line.back ? snapshots.findLastIndex(({ turn }) => turn) : Infinity;
       for (const snapshot of snapshots.slice(start + 1)) snapshot.claim = line.claim;
       log.open = line.claim && { claim: line.claim, since: line.back ? 0 : (log.open?.since ?? line.at) };

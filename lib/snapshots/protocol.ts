@@ -3,12 +3,15 @@ import type { JournalRecord } from '../session/records.ts';
 import type { Project } from '../trust/project.ts';
 import type { Recorder } from './recorder.ts';
 
-export type Method = 'turnStarted' | 'beforeCall' | 'afterCall' | 'turnEnded' | 'uncovered' | 'close';
+export type Method =
+  'turnStarted' | 'beforeCall' | 'afterCall' | 'changedSince' | 'writtenLate' | 'turnEnded' | 'uncovered' | 'close';
 
 export interface Request<Name extends Method = Method> {
   method: Name;
   args: Parameters<Recorder[Name]>;
   session: string;
+  /** Secret values that the worker has not been told yet. */
+  values: string[];
 }
 
 /** Requests are answered in order. */

@@ -1,6 +1,7 @@
 // One session's snapshots: when they are taken, and which call each change is laid on. It runs on a worker thread.
 import { ToriError } from '../errors.ts';
 import { TreeWatcher } from '../observe/tree-watcher.ts';
+import { Finder } from '../secrets/finder.ts';
 import type { JournalRecord } from '../session/records.ts';
 import type { Target } from '../shell/facts.ts';
 import type { Project } from '../trust/project.ts';
@@ -16,6 +17,7 @@ import { prune, pruneOverdue } from './prune.ts';
 import { toRaw } from './raw-path.ts';
 import { refusal } from './rules.ts';
 import type { ScanHooks } from './scanner.ts';
+import { secretPlaces } from './secret-places.ts';
 import { isTextFile } from './text-file.ts';
 import { isStored, TreeReader, walk, type Roots } from './tree.ts';
 
@@ -29,11 +31,14 @@ interface OpenCall {
   claim: Claim;
   before: string;
   changes: Map<string, Change>;
+  late?: true;
 }
 
 export class Recorder {
   /** The session that the next request belongs to. */
   session = '';
+  /** The secret values that the session knows. */
+  readonly secrets: Finder = new Finder();
   private readonly watcher: TreeWatcher;
   private readonly camera: Camera;
   private readonly calls = new Map<string, OpenCall>();
@@ -96,6 +101,26 @@ export class Recorder {
     }
   }
 
+  changedSince(): string[] {
+    const { camera, last } = this;
+    if (!last || !isStored(camera.store, last.roots)) return [];
+    const changes = changesBetween(new TreeReader(camera.store), last.roots, camera.look(), { staged: false });
+    return changedFiles(changes).map(({ path }) => path);
+  }
+
+  writtenLate(authors: Map<string, string[]>): void {
+    const before = this.last?.id ?? '';
+    for (const [id, files] of authors)
+      this.calls.set(`late ${id}`, { claim: files.map(toRaw), before, changes: new Map(), late: true });
+    try {
+      this.publishClaim();
+      for (const id of authors.keys()) this.recordChange(this.calls.get(`late ${id}`) as OpenCall, id);
+    } finally {
+      for (const id of authors.keys()) this.calls.delete(`late ${id}`);
+      this.publishClaim();
+    }
+  }
+
   turnEnded(wholeTurn: boolean): void {
     for (const id of [...this.calls.keys()].reverse()) this.afterCall(id, true);
     const { turn } = this;
@@ -142,6 +167,7 @@ export class Recorder {
     });
     const taken = this.last as Taken;
     if (taken === previous) return taken;
+    if (previous) this.log?.secrets(secretPlaces(camera.store, previous.roots, taken.roots, this.secrets));
     if (previous) this.attribute(previous.roots, taken.roots, ending);
     const leftOut =
       gapsIn(taken.roots) > gapsIn(previous?.roots ?? {}) && leftOutOf(camera.store, taken.roots, this.project.root);
@@ -177,7 +203,15 @@ export class Recorder {
       ...(isIgnored(path) && { ignored: true }),
     }));
     if (files.length > 0 || changes.some(({ kind }) => /ref|stash|repository/.test(kind))) {
-      this.record({ type: 'change', at: Date.now(), ...(id && { id }), before: call.before, after, files });
+      this.record({
+        type: 'change',
+        at: Date.now(),
+        ...(id && { id }),
+        ...(call.late && { late: true }),
+        before: call.before,
+        after,
+        files,
+      });
     }
     return after;
   }

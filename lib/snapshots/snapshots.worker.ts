@@ -24,10 +24,11 @@ try {
 
 parentPort?.on('message', (request: Request) => {
   endIfAsked();
-  const { method, args, session } = request;
+  const { method, args, session, values } = request;
   try {
     patterns = loadSettings().secretWatch.patterns;
     recorder.session = session;
+    for (const value of values) recorder.secrets.add(value);
     send({ type: 'answer', value: Reflect.apply(recorder[method], recorder, args) });
   } catch (error) {
     send({ type: 'answer', error: messageOf(error) });

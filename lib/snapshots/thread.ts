@@ -19,6 +19,8 @@ export interface KeeperOptions {
   project: Project;
   record(record: JournalRecord): void;
   session(): string;
+  /** The secret values known so far, oldest first. */
+  values?(): Iterable<string>;
   /** Stands around each of tori's own reads of a secret file, so that a watch on opens can leave it out. */
   ownRead?(file: string, read: () => string): unknown;
 }
@@ -30,6 +32,7 @@ export class Thread {
   private readonly noted = new Set<string>();
   private readonly stopping = new Int32Array(new SharedArrayBuffer(4));
   private logId = '';
+  private valuesTold = 0;
   private onLarge: (() => void) | undefined;
   private ranAhead = false;
   private answered = false;
@@ -41,7 +44,10 @@ export class Thread {
     return new Promise((resolve, reject) => {
       if (this.closed) throw new Error('the session has ended');
       const worker = this.worker ?? this.start(true);
-      worker.postMessage({ method, args, session: this.options.session() } satisfies Request<Name>);
+      const session = this.options.session();
+      const values = [...(this.options.values?.() ?? [])].slice(this.valuesTold);
+      this.valuesTold += values.length;
+      worker.postMessage({ method, args, session, values } satisfies Request<Name>);
       worker.ref();
       this.waiting.push({ resolve, reject });
     });
@@ -90,6 +96,7 @@ export class Thread {
 
   private start(asked: boolean): Worker {
     this.logId = newLogId();
+    this.valuesTold = 0;
     clearTimeout(this.timer);
     const { project, record, ownRead } = this.options;
     const turn = ownRead && new Int32Array(new SharedArrayBuffer(4));

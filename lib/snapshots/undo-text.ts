@@ -5,8 +5,10 @@ import { projectRelative, tildify } from '../paths.ts';
 import { dateAndTime } from '../review/words.ts';
 import type { Paint, Style } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { censorOf } from './censor.ts';
 import type { Item, Value } from './changes.ts';
 import { labeller } from './labels.ts';
+import { readLogs } from './log.ts';
 import { toText } from './raw-path.ts';
 import { textIn } from './restore-git.ts';
 import { describeGap, loadLimits } from './rules.ts';
@@ -22,6 +24,7 @@ const STYLES = { restore: 'green', revert: 'yellow', remove: 'red' } as const sa
 export function describePlan(plan: UndoPlan, paint: Paint, full: boolean = false): string[] {
   const { start, root, actions, skipped, warnings } = plan;
   if (!start) return [`Nothing to undo: no session has changed anything in ${visible(tildify(root))}.`];
+  for (const log of readLogs(start.log.store)) censorOf(root).learnPlaces(log);
   const cut = (lines: string[]): string[] =>
     full || lines.length <= MOST_LINES + 1
       ? lines
@@ -47,17 +50,16 @@ export function nameOf({ kind, path: raw, name = '' }: Item, root: string, value
   const where = isOwn ? '' : ` in ${file}`;
   const ref = toText(name).replace('refs/heads/', 'branch ').replace('refs/tags/', 'tag ');
   const message = toText(textIn(value)?.split('\t')[1] ?? '');
-  return visible(
-    {
-      file: value?.kind === 'folder' ? `${file}/` : file,
-      'git-file': file,
-      repository: `the repository ${file}`,
-      objects: `deleted git objects${where}`,
-      ref: ref + where,
-      stash: `stash ${name.slice(0, 7)}${message && ` (${message})`}${where}`,
-      staged: `the index${where}`,
-    }[kind],
-  );
+  const text = {
+    file: value?.kind === 'folder' ? `${file}/` : file,
+    'git-file': file,
+    repository: `the repository ${file}`,
+    objects: `deleted git objects${where}`,
+    ref: ref + where,
+    stash: `stash ${name.slice(0, 7)}${message && ` (${message})`}${where}`,
+    staged: `the index${where}`,
+  }[kind];
+  return visible(censorOf(root).redactName(text));
 }
 
 type Line = [verb: keyof typeof STYLES, what: string];
@@ -98,7 +100,7 @@ function byTopFolder(actions: Action[]): Map<Action, Action[]> {
 
 function lineFor({ item, now, want }: Action, root: string): Line {
   const target = item.kind === 'ref' && textIn(want)?.replace(/^ref: refs\/heads\/|(?<=^[\da-f]{7})[\da-f]+$/, '');
-  const to = target ? ` ${now ? 'to' : 'at'} ${visible(toText(target))}` : '';
+  const to = target ? ` ${now ? 'to' : 'at'} ${visible(censorOf(root).redactName(toText(target)))}` : '';
   return [
     !want ? 'remove' : now && item.kind !== 'objects' ? 'revert' : 'restore',
     nameOf(item, root, want ?? now) + to,

@@ -12,6 +12,8 @@ export interface AgentOptions {
   cwd: string;
   /** The process that should get signals, where the command's first program passes none on. */
   agentBehind?: (pid: number) => number;
+  /** What the agent printed, one character a byte, where it passes through tori's terminal. */
+  onOutput?: (bytes: string) => void;
   /** The person pressed Enter. If this returns a promise, that key and all later input wait for it. */
   onSubmit?: () => void | Promise<void>;
 }

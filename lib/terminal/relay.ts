@@ -78,6 +78,7 @@ class Relay {
     // A background job may print, but one that changes its terminal's settings has to wait for the foreground.
     if (this.poll && !readSettings(this.pty.slave).equals(this.firstSettings)) this.take();
     this.display.push(bytes);
+    this.options.onOutput?.(bytes);
     if (this.display.congested) this.setFlow();
   }
 

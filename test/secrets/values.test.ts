@@ -73,8 +73,8 @@ test('an .npmrc is secret only with a token, and a FIFO is never opened', async 
   expect(['.npmrc', 'a/.npmrc'].map((name) => secrets.holdsToken(`${box.project}/${name}`))).toEqual([false, true]);
 });
 
-test('a value is caught going out, and redacted, however it is encoded and wherever it stands', async () => {
-  const { secrets } = await open({ '.env': `API_TOKEN="${VALUE}"` });
+test('a value is caught going out, shown and redacted, however it is encoded and wherever it stands', async () => {
+  const { box, secrets } = await open({ '.env': `API_TOKEN="${VALUE}"` });
   const encodings = [
     (text) => text,
     encodeURIComponent,
@@ -90,6 +90,7 @@ test('a value is caught going out, and redacted, however it is encoded and where
       expect(secrets.leakIn(text, ['https://host.test/a'])?.reason).toBe(
         'This would send a secret (API_TOKEN, from .env) to host.test.',
       );
+      expect(secrets.shownIn(text)).toEqual([`${box.project}/.env`]);
       expect(secrets.leakIn(secrets.redact(text), ['host.test'])).toBeUndefined();
     }),
     { seed: 1, numRuns: 400 },

@@ -1,0 +1,73 @@
+// Who wrote a file between two calls: a process that the agent left running, or the person.
+import fs from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
+import { startPuppet } from '../support/puppet.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+/** Waits for `go`, does its part, says `done`, and lives until `stop`. */
+const program = (before, part) =>
+  `#!/usr/bin/env python3
+import os
+def wait(name): open(os.environ['TMPDIR'] + '/' + name).read()
+${before}
+os.mkdir(os.environ['TMPDIR'] + '/ready')
+wait('go')
+${part}
+os.mkdir(os.environ['TMPDIR'] + '/done')
+wait('stop')
+`;
+const WAIT = 'mkdir "$TMPDIR/ready"; read -r _ <"$TMPDIR/go"';
+const DONE = 'mkdir "$TMPDIR/done"; read -r _ <"$TMPDIR/stop"';
+
+describe.runIf(process.platform === 'linux')('after a passing check', () => {
+  test.each([
+    ['a job that names the file', `(${WAIT}; echo late >b.js; ${DONE}) &`, '', 'unverified', ['a.js', 'b.js']],
+    [
+      'a program that holds it open',
+      'helper &',
+      program("file = open('b.js', 'a')", "file.write('late'); file.flush()"),
+      'unverified',
+      ['a.js', 'b.js'],
+    ],
+    [
+      'a server that only logs',
+      'helper >server.log &',
+      program('', "print('up', flush=True)"),
+      'verified',
+      ['a.js', 'server.log'],
+    ],
+  ])('%s is told from the person', async (_, command, helper, verdict, changed) => {
+    const box = sandbox({
+      files: { 'a.js': '', 'b.js': '', 'mine.js': '' },
+      homeFiles: { 'bin/helper': helper, 'bin/pytest': '#!/bin/sh\n' },
+    });
+    await box.tori(['trust', '--yes'], { reject: true });
+    await box.run('mkfifo', [`${box.temp}/go`, `${box.temp}/stop`]);
+    const agent = await startPuppet(box);
+    const [run] = fs.readdirSync(`${box.home}/.local/state/tori/runs`);
+    const env = { TORI_SESSION: run, PATH: `${box.home}/bin:${box.env.PATH}` };
+    const reached = (name) => vi.waitFor(() => expect(box.exists(`${box.temp}/${name}`)).toBe(true), 30_000);
+
+    await agent.prompt('go');
+    await agent.shell('echo edit >a.js');
+    await agent.call({ tool: 'shell', command }, async () => {
+      await box.run('/bin/bash', ['-c', command], { env, stdout: 'ignore', stderr: 'ignore' });
+      await reached('ready');
+    });
+    try {
+      await agent.shell('pytest');
+      // It is answered once the check's last snapshot has been taken.
+      await agent.endTurn();
+      box.write({ 'mine.js': 'by the person' });
+    } finally {
+      await fs.promises.writeFile(`${box.temp}/go`, '\n');
+      await reached('done');
+      await agent.endTurn().finally(() => fs.promises.writeFile(`${box.temp}/stop`, '\n'));
+    }
+    await agent.quit();
+
+    expect((await box.json('review')).turns).toMatchObject([{ verdict, changed }]);
+    await box.tori(['undo', '--yes'], { reject: true });
+    expect(box.git('status', '--short')).toBe(' M mine.js\n');
+  });
+});
