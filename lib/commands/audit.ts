@@ -5,6 +5,8 @@ import { count, print, printJson, toJson, warn } from '../cli/output.ts';
 import { auditFile, parseLine } from '../gate/audit/line.ts';
 import { auditLines, verifyAudit } from '../gate/audit/read.ts';
 import { tildify } from '../paths.ts';
+import { auditText } from '../review/audit-text.ts';
+import { painter } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
 
 interface Options {
@@ -22,7 +24,11 @@ export function define(command: Command): void {
 }
 
 async function show({ follow = false, json }: Options): Promise<void> {
-  const format = json ? (line: string): string => toJson(parseLine(line) ?? { unreadable: line }) : visible;
+  const page = { width: process.stdout.columns || 80, paint: painter(process.stdout) };
+  const format = (line: string): string => {
+    if (json) return toJson(parseLine(line) ?? { unreadable: line });
+    return process.stdout.isTTY ? auditText(line, page) : visible(line);
+  };
   let empty = true;
   for await (const lines of auditLines(follow)) {
     empty = false;

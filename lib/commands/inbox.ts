@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { describeDraft } from '../approvals/describe.ts';
 import { defaultCommand } from '../cli/default-command.ts';
 import { examples } from '../cli/examples.ts';
+import { hasScreen } from '../cli/has-screen.ts';
 import { count, print, printJson, warn } from '../cli/output.ts';
 import { answerInbox, dismiss, findItem } from '../inbox/answer.ts';
 import { listInbox } from '../inbox/inbox.ts';
@@ -29,8 +30,7 @@ export function define(command: Command): void {
   defaultCommand(command, 'open', true)
     .option('--json', 'print JSON')
     .action(async (options: { json?: boolean }) => {
-      const onScreen = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb' && isPerson();
-      if (options.json || !onScreen) return list(options);
+      if (options.json || !hasScreen() || !isPerson()) return list(options);
       await wakeAutopilot();
       await (await import('../../tui/open.ts')).openTui({ screen: 'inbox' });
     });

@@ -111,9 +111,11 @@ function sessionVerdict({ current, verdicts }: Marker): Badge[] {
     : [...verdicts.now(current).values()].flatMap(verdictBadge);
 }
 
-/** `Checked in a later turn: turns 1, 2 Verified by npm test` */
+/** `Checked in a later turn: turns 1, 2 Verified, npm test`, without a check that the turn's own badge names. */
 function settled(marker: Marker, current: TurnMarks, told: TurnMarks[]): string[] {
-  const changed = [...marker.verdicts.now(current)].filter(
+  const standings = marker.verdicts.now(current);
+  const named = checkNames(standings.get(current)?.basis ?? []);
+  const changed = [...standings].filter(
     ([turn, standing]) =>
       turn !== current && !told.includes(turn) && standing.settledBy.some((run) => run.turn === current.index),
   );
@@ -121,7 +123,9 @@ function settled(marker: Marker, current: TurnMarks, told: TurnMarks[]): string[
     const these = changed.filter(([, standing]) => standing.verdict === verdict);
     if (!these[0]) return [];
     const turns = `${these.length > 1 ? 'turns' : 'turn'} ${some(these.map(([turn]) => String(turn.index)))}`;
-    return `${SETTLED_LATER}: ${turns} ${VERDICTS[verdict].text}, ${shorten(checkNames(these[0][1].basis), LONGEST_DETAIL)}`;
+    const checks = checkNames(these[0][1].basis);
+    const by = checks === named ? '' : `, ${shorten(checks, LONGEST_DETAIL)}`;
+    return `${SETTLED_LATER}: ${turns} ${VERDICTS[verdict].text}${by}`;
   });
 }
 

@@ -4,7 +4,7 @@ import type { Paint, Style } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { clip, pad, widthOf, wrap } from './columns.ts';
 import type { Badge, CallView, Review, TurnView } from './view.ts';
-import { callOutcome, checkOutcome, claimText, dateAndTime, sessionFacts, some } from './words.ts';
+import { callOutcome, callText, checkOutcome, claimText, dateAndTime, sessionFacts, some } from './words.ts';
 
 export interface Page {
   width: number;
@@ -97,9 +97,7 @@ function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
   const lines = listed.flatMap((call) => {
     const outcome = callOutcome(call);
     const tail = outcome && `  ${outcome}`;
-    const summary = visible(
-      `${call.subagent ? '(subagent) ' : ''}${call.tool === 'shell' ? '$' : call.tool.replace('_file', '')} ${call.summary}`,
-    );
+    const summary = visible(callText(call));
     const shown = full ? wrap(summary, room - widthOf(tail)) : [clip(summary, room - widthOf(tail))];
     const why = full ? `${call.decision}: ${call.reason}` : call.status === 'denied' ? call.reason : '';
     return [

@@ -73,12 +73,13 @@ export function claimText(claim: Claim, file: string): string {
   return `${CLAIMS[claim][0]} ${file}`;
 }
 
-/** The worst verdict, with `1 turn failed, 2 verified`. */
+/** The worst verdict, with `1 turn failed, 2 verified`, or `3 turns` when they agree. */
 export function tallyBadge(tally: Record<Verdict, number>): Badge[] {
   const worst = worstOf(tally);
   const verdicts = (Object.keys(VERDICTS) as Verdict[]).filter((verdict) => tally[verdict] > 0);
   const amounts = verdicts.map((each, index) => `${index ? tally[each] : count(tally[each], 'turn')} ${each}`);
-  return worst ? [{ kind: 'verdict', ...VERDICTS[worst], detail: amounts.join(', ') }] : [];
+  const detail = worst && verdicts.length === 1 ? count(tally[worst], 'turn') : amounts.join(', ');
+  return worst ? [{ kind: 'verdict', ...VERDICTS[worst], detail }] : [];
 }
 
 export function worstOf(tally: Record<Verdict, number>): Verdict | null {
@@ -97,6 +98,11 @@ export function checkOutcome({ result, why, ms, stale }: CheckView): string {
   const ending = result === 'unseen' ? `ran, exit not seen: ${why}` : result;
   const time = result === 'unseen' || ms === undefined ? '' : ` in ${duration(ms)}`;
   return `${ending}${time}${stale ? ', before the last edit' : ''}`;
+}
+
+/** `$ npm test`, `edit src/a.js` */
+export function callText({ tool, summary, subagent }: { tool: string; summary: string; subagent?: string }): string {
+  return `${subagent ? '(subagent) ' : ''}${tool === 'shell' ? '$' : tool.replace('_file', '')} ${summary}`;
 }
 
 /** How a call ended, where that is worth a word. */

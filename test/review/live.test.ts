@@ -34,6 +34,17 @@ test('a resumed session settles the turns from before, and says so once', () => 
   expect(resumed.badges()).toBeUndefined();
 });
 
+test("a check that settles an earlier turn and verifies its own is named once", () => {
+  const s = story();
+  s.turn();
+  s.write('src/a.js');
+  s.add({ type: 'turn-end' });
+  s.turn();
+  s.write('src/b.js');
+  s.sh('cargo test', 0, { ms: 2000 });
+  expect(s.live.badges()).toBe('Verified: cargo test (2.0 s) · Checked in a later turn: turn 1 Verified');
+});
+
 test('the summary has the marks, the declined calls and the way to the review', () => {
   const s = story();
   s.turn();
@@ -42,7 +53,7 @@ test('the summary has the marks, the declined calls and the way to the review', 
   s.turn();
   s.sh('cat .env');
   expect(s.live.summary().split('\n')).toEqual([
-    'Unverified: 1 turn unverified · Command named .env',
+    'Unverified: 1 turn · Command named .env',
     '1 call declined with nobody there to ask: git push',
     `2 turns, 3 calls. To see them: tori review ${s.id}`,
   ]);

@@ -1,0 +1,22 @@
+import { parseLine } from '../gate/audit/line.ts';
+import type { Style } from '../terminal/colour.ts';
+import { visible } from '../terminal/sanitise.ts';
+import { clip, widthOf, wrap } from './columns.ts';
+import type { Page } from './text.ts';
+import { callText, dateAndTime } from './words.ts';
+
+const STYLES = { allow: 'dim', ask: 'yellow', deny: 'red' } as const satisfies Record<string, Style>;
+
+/** A line of the audit log for a person. An allowed call gets one row, and any other is given whole, with its reason. */
+export function auditText(line: string, { paint, width }: Omit<Page, 'full'>): string {
+  const entry = parseLine(line);
+  if (!entry) return visible(line);
+  const { decision, reason } = entry;
+  const when = `${dateAndTime(Date.parse(entry.time))}  ${visible(entry.session)}  `;
+  const lead = paint('dim', when) + paint(STYLES[decision], decision.padEnd(7));
+  const call = visible(callText(entry));
+  const room = Math.max(20, width - widthOf(when) - 7);
+  if (decision === 'allow') return lead + clip(call, room);
+  const rows = [...wrap(call, room), ...wrap(visible(reason), room).map((row) => paint('dim', row))];
+  return lead + rows.join(`\n${' '.repeat(widthOf(when) + 7)}`);
+}
