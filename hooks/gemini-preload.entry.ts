@@ -37,6 +37,8 @@ if (extension) {
     return hook ? runHere(hook) : spawn(...args);
   }) as typeof spawn;
   EventEmitter.prototype.emit = function (name: string | symbol, ...args: unknown[]) {
+    // Only the status line listens, where each hook would stand for three seconds: "tori, tori, tori…".
+    if (name === 'hook-start' && Object(args[0]).hookName === 'tori') return false;
     if (name === 'approval-mode-changed') mode = String(Object(args[0]).mode);
     if (name === 'tool-calls-update' && existsSync(silence)) refuseCalls();
     return emit.call(this, name, ...args);

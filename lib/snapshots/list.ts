@@ -1,6 +1,6 @@
 // A working tree's snapshots, for `tori snapshots`.
 import { count } from '../cli/output.ts';
-import { clip, pad } from '../review/columns.ts';
+import { clip, pad, widthOf } from '../review/columns.ts';
 import { dateAndTime } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
@@ -56,14 +56,17 @@ export function rowsText(rows: SnapshotRow[], paint: Paint, width: number): stri
   const headings = rows.map(
     ({ session, at }) => `${session ? `Session ${visible(session)}` : 'tori undo'}, ${dateAndTime(at).split(' ')[0]}`,
   );
-  return rows.flatMap(({ id, at, when, changedNext }, index) => {
+  const thens = rows.map(({ changedNext }) => (changedNext > 0 ? `  then ${count(changedNext, 'file')} changed` : ''));
+  const room = Math.max(20, width - 2 - idWidth - '  00:00  '.length - Math.max(...thens.map(({ length }) => length)));
+  const texts = rows.map(({ when }) => clip(visible(when), room));
+  const textWidth = Math.max(...texts.map(widthOf));
+  return rows.flatMap(({ id, at }, index) => {
     const heading = headings[index] !== headings[index - 1] && headings[index];
     const time = `  ${dateAndTime(at).split(' ')[1]}  `;
-    const then = changedNext > 0 ? `  then ${count(changedNext, 'file')} changed` : '';
-    const text = clip(visible(when), Math.max(20, width - 2 - idWidth - time.length - then.length));
+    const [text = '', then] = [texts[index], thens[index]];
     return [
       ...(heading ? [paint('bold', heading)] : []),
-      `  ${paint('cyan', pad(id, idWidth))}${paint('dim', time)}${text}${then && paint('dim', then)}`,
+      `  ${paint('cyan', pad(id, idWidth))}${paint('dim', time)}${then ? pad(text, textWidth) + paint('dim', then) : text}`,
     ];
   });
 }

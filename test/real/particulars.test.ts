@@ -147,6 +147,7 @@ describe('gemini', () => {
     await screen.waitFor((text) => text.includes(gemini.asks.shown) || text.includes('done:go'));
     await close(screen);
     expect(box.exists('made')).toBe(false);
+    expect(screen.bytes().toString()).not.toContain('Executing Hook');
     expect(await box.json('review')).toMatchObject({
       turns: [{ calls: [{ decision: 'ask', reason: expect.not.stringContaining('Left to the agent') }] }],
     });

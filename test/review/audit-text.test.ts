@@ -10,7 +10,9 @@ const shown = (fields) => {
 const summary = 'git push \x1b[2J origin main --tags';
 
 test('an allowed call takes one row', () => {
-  expect(shown({ decision: 'allow', summary })).toEqual(['2027-01-02 12:05  3fa9c1d2e0  allow  $ git push \\x1b[2J ori…']);
+  expect(shown({ decision: 'allow', summary })).toEqual([
+    '2027-01-02 12:05  3fa9c1d2e0  allow  $ git push \\x1b[2J ori…',
+  ]);
 });
 
 test('a call that was stopped is given whole, with its reason', () => {

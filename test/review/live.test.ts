@@ -34,13 +34,13 @@ test('a resumed session settles the turns from before, and says so once', () => 
   expect(resumed.badges()).toBeUndefined();
 });
 
-test("a check that settles an earlier turn and verifies its own is named once", () => {
+test('a check that settles an earlier turn and verifies its own is named once', () => {
   const s = story();
   s.turn();
   s.write('src/a.js');
   s.add({ type: 'turn-end' });
   s.turn();
-  s.write('src/b.js');
+  s.write('src/a.js');
   s.sh('cargo test', 0, { ms: 2000 });
   expect(s.live.badges()).toBe('Verified: cargo test (2.0 s) · Checked in a later turn: turn 1 Verified');
 });

@@ -67,7 +67,7 @@ test('tori snapshots lists them, newest first', async () => {
     { turn: 1, when: 'start of turn 1', changedNext: 1, leftOut: 0 },
   ]);
   expect((await box.tori(['snapshots'])).stdout).toMatch(
-    /start of turn 2 {2}then 3 files changed\n[^]*of at most 5120 MB/,
+    /start of turn 2 +then 3 files changed\n[^]*of at most 5120 MB/,
   );
 });
 
