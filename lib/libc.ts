@@ -24,6 +24,13 @@ export function addressOf(memory: NodeJS.TypedArray): bigint {
   return BigInt(load().address(memory));
 }
 
+/** Calls back while the descriptor can be read, until the function that it gives is called. No process waits for it. */
+export function whenReadable(descriptor: number, callback: () => void): () => void {
+  const handle = load().node.poll(descriptor, { readable: true }, callback);
+  handle.unref();
+  return () => handle.close();
+}
+
 /** The error number of the last such call. */
 export function errno(): number {
   return load().errno();

@@ -6,6 +6,7 @@ import { Turns } from '../agents/shared/turns.ts';
 import { warn } from '../cli/output.ts';
 import type { Event, EventOf, Reply } from '../session/events.ts';
 import type { Fields } from '../settings/parse.ts';
+import { sayIfSlow } from '../snapshots/say-if-slow.ts';
 import { askInEditor, escaped } from './dialog.ts';
 import { type Opened, openSession, type Setup } from './open.ts';
 import type { Message, Peer } from './peer.ts';
@@ -81,7 +82,7 @@ export class Thread {
     else {
       await this.turns.start(prompt.text, prompt.mentions);
       // The agent's own writes wait for nobody, so the snapshot must come first.
-      await run.session.unhooked.settled();
+      await sayIfSlow(run.session.unhooked.settled(), (text) => this.say(`tori: ${text}`));
     }
     return async (interrupted) => {
       this.prompts = this.prompts.filter((each) => each !== prompt);

@@ -145,6 +145,8 @@ export async function openRun(options: RunOptions): Promise<Run> {
     throw error;
   }
   session.launched(launch);
+  // The own writes of an agent without hooks wait for nobody, so its first snapshot must be whole before it starts.
+  if (session.parts.witness) await session.unhooked.settled();
   if (boxed || launch.watched) describe(session.parts.log.started ? session.parts.log.id : undefined);
   setTimeout(brandDescendants, 200).unref();
   // Clears away the folders of runs that were killed.

@@ -7,6 +7,7 @@ import { ToriError } from '../errors.ts';
 import { reportProblems } from '../gate/policy.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import { requireAllowedAgent } from '../project/agents.ts';
+import { sayIfSlow } from '../snapshots/say-if-slow.ts';
 import { type AgentProcess, startAgent } from '../terminal/agent-process.ts';
 import { admit } from '../trust/admit.ts';
 import { findProject } from '../trust/project.ts';
@@ -60,7 +61,7 @@ export async function wrap(
       throw new ToriError('That session has no terminal, so there is no prompt to place text at.');
     live.child.screen.insert(text);
   };
-  const { session, launch, close } = await openRun({
+  const opening = openRun({
     ...agent,
     name,
     project,
@@ -73,7 +74,9 @@ export async function wrap(
     stop,
     insert,
   });
-  for (const notice of launch.notices ?? []) warn(notice);
+  const { session, launch, close } = await (adapter === generic ? sayIfSlow(opening, warn) : opening);
+  for (const notice of [...(launch.notices ?? []), ...session.faults]) warn(notice);
+  session.faults.clear();
 
   const child = (live.child = await startAgent({
     command: launch.command ?? [...program, ...launch.args],

@@ -28,9 +28,13 @@ const GIT_NOISE =
   /^(HEAD|packed-refs|refs|index|logs|objects|lfs|reftable|info\/refs|(FETCH|ORIG)_HEAD|AUTO_MERGE|\w+_EDITMSG|gc\.\w+|fsmonitor.*)$|\.lock$/;
 
 /** Parents come before their children. Comparing two indexes is the one slow part, so it can be left out. */
-export function changesBetween(reader: TreeReader, from: Roots, to: Roots, { staged = true } = {}): Change[] {
-  const roots = new Set([...Object.keys(from), ...Object.keys(to)]);
-  return [...roots].flatMap((root) => [...compare(reader, root, from[root], to[root], staged)]);
+export function changesBetween(...args: Parameters<typeof eachChange>): Change[] {
+  return [...eachChange(...args)];
+}
+
+/** The same, holding none of them in memory. */
+export function* eachChange(reader: TreeReader, from: Roots, to: Roots, { staged = true } = {}): Generator<Change> {
+  for (const root of Object.keys({ ...from, ...to })) yield* compare(reader, root, from[root], to[root], staged);
 }
 
 /** The same, within one path that lies in the git directory `gitDir`, or in none. */
@@ -77,11 +81,14 @@ function* compareGit(
     }
   }
   const [before, after] = sides('objects');
-  const objects = [...compare(reader, '', before, after, false)].filter(({ path }) => isGitObject(path));
-  // Packing replaces objects with others. Only a plain loss is a change.
-  if (objects.some((each) => !each.after) && objects.every((each) => each.before)) {
-    yield { kind: 'objects', path, before, after };
+  let isLoss = false;
+  for (const object of compare(reader, '', before, after, false)) {
+    if (!isGitObject(object.path)) continue;
+    // Packing replaces objects with others. Only a plain loss is a change.
+    if (!object.before) return;
+    isLoss ||= !object.after;
   }
+  if (isLoss) yield { kind: 'objects', path, before, after };
 }
 
 /** For a path below `objects`, starting with a slash. */
@@ -120,7 +127,8 @@ function isFolderChange({ kind, before, after }: Change): boolean {
   return kind.endsWith('file') && (before?.kind === 'folder' || after?.kind === 'folder');
 }
 
-function signatureOf(value: Value): string {
+/** All that counts of a value when it is compared. */
+export function signatureOf(value: Value): string {
   switch (value?.kind) {
     case 'file':
       return `file ${value.id} ${value.mode}`;

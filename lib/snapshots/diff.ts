@@ -38,23 +38,29 @@ export function turnDiff(records: JournalRecord[], turn: JournalRecord[]): FileD
   const censor = censorOf(root);
   const find = snapshotFinder();
   const histories = new Map<string, History>();
+  let compared: ChangeRecord | undefined;
+  let edits: Map<string, History['edits']> | undefined;
 
   for (const record of turn.filter((each) => each.type === 'change')) {
     const [before, after] = [find(record.before), find(record.after)];
-    const edits = unlessPruned(() => {
-      const store = before?.log.store;
-      if (!store || !after || ![before, after].every(({ roots }) => isStored(store, roots))) return undefined;
-      for (const { roots } of [before, after]) censor.learn(store, roots);
-      censor.learnPlaces(after.log);
-      const changes = changesBetween(new TreeReader(store), before.roots, after.roots, { staged: false });
-      // The journal's names are redacted, and several files may go by one.
-      const byName = new Map<string, History['edits']>();
-      for (const file of changedFiles(changes)) {
-        const name = censor.redactName(file.path);
-        byName.set(name, [...(byName.get(name) ?? []), { ...file, store }]);
-      }
-      return byName;
-    });
+    // A large change comes as many records.
+    const isSameChange = compared?.before === record.before && compared.after === record.after;
+    compared = record;
+    if (!isSameChange)
+      edits = unlessPruned(() => {
+        const store = before?.log.store;
+        if (!store || !after || ![before, after].every(({ roots }) => isStored(store, roots))) return undefined;
+        for (const { roots } of [before, after]) censor.learn(store, roots);
+        censor.learnPlaces(after.log);
+        const changes = changesBetween(new TreeReader(store), before.roots, after.roots, { staged: false });
+        // The journal's names are redacted, and several files may go by one.
+        const byName = new Map<string, History['edits']>();
+        for (const file of changedFiles(changes)) {
+          const name = censor.redactName(file.path);
+          byName.set(name, [...(byName.get(name) ?? []), { ...file, store }]);
+        }
+        return byName;
+      });
     for (const fact of record.files) {
       const history = histories.get(fact.path) ?? { facts: [], edits: [] };
       histories.set(fact.path, history);

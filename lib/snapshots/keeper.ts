@@ -1,20 +1,19 @@
-// A session's snapshots, as the main thread sees them. All the work is done by a worker, in the order asked.
+// A session's snapshots, as the main thread sees them. The work is done in the order asked, by a worker or by early.ts.
 import { existsSync } from 'node:fs';
 import { messageOf, ToriError } from '../errors.ts';
 import { realPath, tildify } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import type { Target } from '../shell/facts.ts';
+import { EarlyRecorder } from './early.ts';
 import { placeOf } from './place.ts';
-import { Thread, type KeeperOptions } from './thread.ts';
+import type { KeeperOptions, Method, Request } from './protocol.ts';
+import { Thread } from './thread.ts';
 
 /** How long a call waits for its snapshot, which matters only for the first one of a very large project. */
 const PATIENCE_MS = 60_000;
 
 export interface Keeper {
-  /**
-   * The snapshot's id. With `wholeTurn`, every change until the turn ends is the agent's. Such a turn that starts with
-   * the agent itself waits for a small project's first snapshot, but not for a large one's.
-   */
+  /** The snapshot's id. With `wholeTurn`, every change until the turn ends is the agent's, and the wait has no limit. */
   turnStarted(options?: { wholeTurn: boolean }): Promise<string>;
   /** The snapshot's id. Rejects when none could be taken. From now on, changes are laid on the call. */
   beforeCall(call: Call): Promise<string>;
@@ -24,8 +23,8 @@ export interface Keeper {
   changedSince(): Promise<string[]>;
   /** Records these files' changes, by the call that left their writer running. Never rejects. */
   writtenLate(authors: Map<string, string[]>): Promise<void>;
-  /** Ends the calls that got no result. With `wholeTurn`, every change since the turn began is recorded. Never rejects. */
-  turnEnded(options?: { wholeTurn: boolean }): Promise<void>;
+  /** Ends the calls that got no result, or the whole turn. Never rejects. */
+  turnEnded(): Promise<void>;
   /** Why a snapshot does not fully cover the targets. Never rejects. */
   uncovered(targets: Target[]): Promise<string | undefined>;
   /** Waits for what was asked, unless not even the first snapshot is done. */
@@ -33,35 +32,49 @@ export interface Keeper {
 }
 
 export function openKeeper(options: KeeperOptions): Keeper {
-  const thread = new Thread(options);
+  const early = new EarlyRecorder(options);
+  const thread = new Thread(options, () => early.handOver());
+  const noted = new Set<string>();
+  let closed = false;
+
+  const askEarly = async <Name extends Method>(method: Name, ...args: Request<Name>['args']): Promise<unknown> => {
+    const done =
+      !thread.started && !closed && early.attempt((recorder) => Reflect.apply(recorder[method], recorder, args));
+    return done ? done.value : thread.ask(method, ...args);
+  };
   const snapshot = (asked: Promise<unknown>): Promise<string> =>
-    inTime(asked as Promise<string>).catch((error) => {
+    (asked as Promise<string>).catch((error) => {
       throw new ToriError(`No snapshot could be taken: ${messageOf(error)}`);
     });
-  const orNote = (asked: Promise<unknown>): Promise<void> =>
-    asked.then(
-      () => {},
-      (error) => thread.note(`Changes could not be recorded: ${messageOf(error)}`),
-    );
+  const orNote = async (asked: Promise<unknown>): Promise<void> => {
+    await asked.catch((error) => {
+      const text = `Changes could not be recorded: ${messageOf(error)}`;
+      if (!closed && !noted.has(text)) options.record({ type: 'note', at: Date.now(), text });
+      noted.add(text);
+    });
+  };
+
   return {
     turnStarted: ({ wholeTurn } = { wholeTurn: false }) =>
-      snapshot(wholeTurn && !thread.started ? thread.firstTurn() : thread.ask('turnStarted', wholeTurn)),
+      snapshot(wholeTurn ? askEarly('turnStarted', true) : inTime(thread.ask('turnStarted', false))),
     beforeCall(call) {
       // The agent's shell follows a folder that was moved, and would change files that no snapshot looks at.
       const { root } = options.project;
-      if (existsSync(root)) return snapshot(thread.ask('beforeCall', call.id, filesOf(call)));
+      if (existsSync(root)) return snapshot(inTime(thread.ask('beforeCall', call.id, filesOf(call))));
       const gone = `${tildify(root)} has been moved or deleted. Put it back, or start tori again where it is now. After a deletion, make the folder again, pick an id from \`tori snapshots\` there, and run \`tori undo ID --force -- .\``;
       return snapshot(Promise.reject(new Error(gone)));
     },
     afterCall: (id, { ran } = { ran: true }) => orNote(thread.ask('afterCall', id, ran)),
     changedSince: () => (thread.ask('changedSince') as Promise<string[]>).catch(() => []),
     writtenLate: (authors) => orNote(thread.ask('writtenLate', authors)),
-    turnEnded({ wholeTurn } = { wholeTurn: false }) {
-      const ended = orNote(thread.ask('turnEnded', wholeTurn));
-      return thread.isBehind ? Promise.resolve() : ended;
-    },
+    turnEnded: () => orNote(early.started ? askEarly('turnEnded') : thread.ask('turnEnded')),
     uncovered: (targets) => inTime(thread.ask('uncovered', targets) as Promise<string | undefined>).catch(messageOf),
-    close: () => thread.close(),
+    async close() {
+      if (early.started && !thread.started) await orNote(askEarly('turnEnded'));
+      closed = true;
+      await thread.close();
+      early.close();
+    },
   };
 }
 

@@ -1,8 +1,8 @@
 // The list of snapshots. Each run of tori appends to a log of its own, and holds a lock on it while it lives.
+import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { namesIn, statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
-import { newLogId, snapshotId } from './ids.ts';
 import { isHeld, lock } from './lock.ts';
 import type { SecretPlace } from './secret-places.ts';
 import { inFolder, using, type Store } from './store.ts';
@@ -15,7 +15,7 @@ type Line =
   | { type: 'log'; at: number; project: Project; undo?: true }
   | { type: 'snapshot'; at: number; session: string; turn?: true; roots: Roots }
   | { type: 'secrets'; at: number; places: SecretPlace[] }
-  /** In force until the next one. With `back`, it also holds for the turn so far. */
+  /** In force until the next one. With `back`, which stored logs may have, it also holds for the turn so far. */
   | { type: 'claim'; at: number; claim?: Claim; back?: true };
 
 export interface Snapshot {
@@ -45,16 +45,30 @@ export interface Log {
 }
 
 export class LogWriter {
-  private readonly id: string;
-  private readonly descriptor: number;
-  private count = 0;
+  private claimed: string | undefined;
 
-  constructor(store: Store, project: Project, { id = newLogId(), undo }: { id?: string; undo?: true }) {
-    this.id = id;
-    const file = fileOf(store, this.id);
-    this.descriptor = inFolder(file, () => fs.openSync(file, 'ax', 0o600));
-    lock(this.descriptor, 'exclusive', 1000);
-    this.append({ type: 'log', at: Date.now(), project, undo });
+  private constructor(
+    readonly id: string,
+    private readonly descriptor: number,
+    private count: number,
+  ) {}
+
+  static create(store: Store, project: Project, undo?: true): LogWriter {
+    const id = randomBytes(4).toString('hex');
+    const file = fileOf(store, id);
+    const log = new LogWriter(
+      id,
+      inFolder(file, () => fs.openSync(file, 'ax', 0o600)),
+      0,
+    );
+    lock(log.descriptor, 'exclusive', 1000);
+    log.append({ type: 'log', at: Date.now(), project, undo });
+    return log;
+  }
+
+  /** Goes on with a log whose first writer has stopped, and still holds the lock. */
+  static resume({ id, file, snapshots }: Log): LogWriter {
+    return new LogWriter(id, fs.openSync(file, fs.constants.O_WRONLY | fs.constants.O_APPEND), snapshots.length);
   }
 
   /** Returns the snapshot's id. */
@@ -63,8 +77,10 @@ export class LogWriter {
     return snapshotId(this.id, ++this.count);
   }
 
-  claim(claim: Claim | undefined, back?: true): void {
-    this.append({ type: 'claim', at: Date.now(), claim, back });
+  claim(claim: Claim | undefined): void {
+    const text = JSON.stringify(claim);
+    if (text !== this.claimed) this.append({ type: 'claim', at: Date.now(), claim });
+    this.claimed = text;
   }
 
   secrets(places: SecretPlace[]): void {
@@ -90,9 +106,9 @@ export class LogWriter {
   }
 }
 
-/** How long after one beat the next comes. It grows, so that a long, quiet call costs next to nothing. */
-export function beatInterval(quietMs: number): number {
-  return Math.max(1000, quietMs / 10);
+/** Snapshots are numbered from 1 within their log. */
+function snapshotId(logId: string, number: number): string {
+  return `${logId}-${number}`;
 }
 
 export function logIds(store: Store): string[] {

@@ -3,6 +3,16 @@ import type { JournalRecord } from '../session/records.ts';
 import type { Project } from '../trust/project.ts';
 import type { Recorder } from './recorder.ts';
 
+export interface KeeperOptions {
+  project: Project;
+  record(record: JournalRecord): void;
+  session(): string;
+  /** The secret values known so far, oldest first. */
+  values?(): Iterable<string>;
+  /** Stands around each of tori's own reads of a secret file, so that a watch on opens can leave it out. */
+  ownRead?(file: string, read: () => string): unknown;
+}
+
 export type Method =
   'turnStarted' | 'beforeCall' | 'afterCall' | 'changedSince' | 'writtenLate' | 'turnEnded' | 'uncovered' | 'close';
 
@@ -18,8 +28,6 @@ export interface Request<Name extends Method = Method> {
 export type Message =
   | { type: 'answer'; value?: unknown; error?: string }
   | { type: 'record'; record: JournalRecord }
-  /** The first scan has turned out to be a long one. */
-  | { type: 'large' }
   /** The worker waits to read a secret file, until `turn` says READING. */
   | { type: 'secret'; file: string };
 
@@ -27,7 +35,8 @@ export interface WorkerData {
   /** Set when the session has ended. A message follows, to wake the thread. */
   stopping: Int32Array;
   project: Project;
-  logId: string;
+  /** The log to go on with, if the main thread began one. */
+  logId?: string;
   /** Whether a request is already on its way. */
   asked: boolean;
   /** Set when someone wants to stand around the reads of secret files. */

@@ -1,4 +1,4 @@
-// One session's snapshots: when they are taken, and which call each change is laid on. It runs on a worker thread.
+// One session's snapshots: when they are taken, and what is recorded of each call. See keeper.ts for where it runs.
 import { ToriError } from '../errors.ts';
 import { TreeWatcher } from '../observe/tree-watcher.ts';
 import { Finder } from '../secrets/finder.ts';
@@ -6,12 +6,14 @@ import type { JournalRecord } from '../session/records.ts';
 import type { Target } from '../shell/facts.ts';
 import type { Project } from '../trust/project.ts';
 import { Camera } from './camera.ts';
-import { changesBetween, claimedBy, keyOf, type Change } from './changes.ts';
+import { eachChange, type Change } from './changes.ts';
 import { uncovered, type Survey } from './coverage.ts';
-import { changedFiles } from './files-changed.ts';
+import { changedFiles, type FileChange } from './files-changed.ts';
 import { gapsIn, leftOutOf } from './gaps.ts';
+import { startHeart } from './heart.ts';
 import { ignoreChecker } from './ignore.ts';
-import { beatInterval, LogWriter, type Claim } from './log.ts';
+import { LogWriter, readLog } from './log.ts';
+import { attribute, OpenCall } from './open-call.ts';
 import { placeOf } from './place.ts';
 import { prune, pruneOverdue } from './prune.ts';
 import { toRaw } from './raw-path.ts';
@@ -21,17 +23,17 @@ import { secretPlaces } from './secret-places.ts';
 import { isTextFile } from './text-file.ts';
 import { isStored, TreeReader, walk, type Roots } from './tree.ts';
 
+const DELETED = 'The snapshot store was deleted during the session, so nothing before that can be undone.';
+
 interface Taken {
   id: string;
   roots: Roots;
   session: string;
 }
 
-interface OpenCall {
-  claim: Claim;
-  before: string;
-  changes: Map<string, Change>;
-  late?: true;
+export interface RecorderOptions extends Partial<ScanHooks> {
+  /** Without a watch on the tree, each snapshot scans all of it. */
+  watch?: boolean;
 }
 
 export class Recorder {
@@ -39,27 +41,24 @@ export class Recorder {
   session = '';
   /** The secret values that the session knows. */
   readonly secrets: Finder = new Finder();
-  private readonly watcher: TreeWatcher;
+  private readonly watcher: TreeWatcher | undefined;
   private readonly camera: Camera;
   private readonly calls = new Map<string, OpenCall>();
   private readonly noted = new Set<string>();
   private log: LogWriter | undefined;
   private last: Taken | undefined;
-  /** The turn as a call of its own, which gets the changes that no other claims. They count only if it is `whole`. */
-  private turn: (OpenCall & { whole: boolean }) | undefined;
-  private claimed = '';
-  private heart: NodeJS.Timeout | undefined;
+  private stopHeart: (() => void) | undefined;
+  /** Under an agent without hooks, the turn so far stands for all its calls. */
+  private turn: OpenCall | undefined;
 
   constructor(
     private readonly project: Project,
     private readonly record: (record: JournalRecord) => void,
-    hooks?: Partial<ScanHooks>,
-    /** For the first log, when someone needs to know the first snapshot's id before it exists. */
-    private logId?: string,
+    { watch = true, ...hooks }: RecorderOptions = {},
   ) {
     const why = refusal(project);
     if (why) throw new ToriError(`${why}.`);
-    this.watcher = new TreeWatcher(toRaw(project.root), (text) => this.note(text));
+    this.watcher = watch ? new TreeWatcher(toRaw(project.root), (text) => this.note(text)) : undefined;
     this.camera = new Camera(project, this.watcher, hooks);
   }
 
@@ -69,23 +68,36 @@ export class Recorder {
     if (scan) this.camera.look();
   }
 
-  turnStarted(whole: boolean): string {
-    if (this.calls.size > 0 || this.turn?.whole) this.turnEnded(false);
+  /** Leaves the rest to another recorder, which is given the id. This one's `close` must come last: it holds the log's lock. */
+  handOver(): string | undefined {
     this.turn = undefined;
-    this.turn = { claim: 'all', before: this.take(undefined, true).id, changes: new Map(), whole };
+    this.stopHeart?.();
+    return this.log?.id;
+  }
+
+  /** Goes on from a recorder that has had only whole turns. */
+  takeOver(logId: string): void {
+    const log = readLog(this.camera.store, logId);
+    const last = log?.snapshots.at(-1);
+    if (!log || !last) return this.note(DELETED);
+    this.log = LogWriter.resume(log);
+    this.last = { id: last.id, roots: last.roots, session: last.session };
+    this.turn = log.open && new OpenCall('all', last.id);
     this.publishClaim();
-    return this.turn.before;
+  }
+
+  /** In a `whole` turn, every change is the agent's. */
+  turnStarted(whole: boolean): string {
+    this.turnEnded();
+    const { id } = this.take(undefined, true);
+    this.turn = whole ? new OpenCall('all', id) : undefined;
+    this.publishClaim();
+    return id;
   }
 
   beforeCall(id: string, files: string[] | undefined): string {
-    const { turn } = this;
-    // Without hooks, the agent's own writes fall between its commands, so the turn so far is recorded instead.
-    if (turn?.whole) {
-      this.turn = { ...turn, before: this.recordChange(turn), changes: new Map() };
-      return this.turn.before;
-    }
-    const before = this.take().id;
-    if (!this.calls.has(id)) this.calls.set(id, { claim: files?.map(toRaw) ?? 'all', before, changes: new Map() });
+    const before = this.catchUp().id;
+    if (!this.turn && !this.calls.has(id)) this.calls.set(id, new OpenCall(files?.map(toRaw) ?? 'all', before, { id }));
     this.publishClaim();
     return before;
   }
@@ -94,7 +106,7 @@ export class Recorder {
     const call = this.calls.get(id);
     if (!call) return;
     try {
-      if (ran) this.recordChange(call, id);
+      if (ran) this.take(call);
     } finally {
       this.calls.delete(id);
       this.publishClaim();
@@ -102,33 +114,27 @@ export class Recorder {
   }
 
   changedSince(): string[] {
-    const { camera, last } = this;
-    if (!last || !isStored(camera.store, last.roots)) return [];
-    const changes = changesBetween(new TreeReader(camera.store), last.roots, camera.look(), { staged: false });
-    return changedFiles(changes).map(({ path }) => path);
+    const paths: string[] = [];
+    for (const change of this.changes(this.last?.roots, this.camera.look()))
+      for (const { path } of changedFiles([change])) paths.push(path);
+    return paths;
   }
 
   writtenLate(authors: Map<string, string[]>): void {
     const before = this.last?.id ?? '';
     for (const [id, files] of authors)
-      this.calls.set(`late ${id}`, { claim: files.map(toRaw), before, changes: new Map(), late: true });
+      this.calls.set(`late ${id}`, new OpenCall(files.map(toRaw), before, { id, late: true }));
     try {
       this.publishClaim();
-      for (const id of authors.keys()) this.recordChange(this.calls.get(`late ${id}`) as OpenCall, id);
+      for (const id of authors.keys()) this.afterCall(`late ${id}`, true);
     } finally {
-      for (const id of authors.keys()) this.calls.delete(`late ${id}`);
-      this.publishClaim();
+      for (const id of authors.keys()) this.afterCall(`late ${id}`, false);
     }
   }
 
-  turnEnded(wholeTurn: boolean): void {
+  turnEnded(): void {
     for (const id of [...this.calls.keys()].reverse()) this.afterCall(id, true);
-    const { turn } = this;
-    if (turn && (wholeTurn || turn.whole)) {
-      this.log?.claim('all', true);
-      this.claimed = JSON.stringify('all');
-      this.recordChange(turn);
-    }
+    if (this.turn) this.take(this.turn);
     this.turn = undefined;
     this.publishClaim();
   }
@@ -139,96 +145,77 @@ export class Recorder {
       const holdsData = part === 'all' || part === 'files' || part === 'ignored';
       if (holdsData && !isTextFile(path)) this.camera.suspect(toRaw(placeOf(path)));
     }
-    const { roots } = this.take();
+    const { roots } = this.catchUp();
     return uncovered(this.project, targets, (file) => this.survey(file, roots));
   }
 
   close(): void {
-    if (this.calls.size > 0 || this.turn?.whole) this.turnEnded(false);
-    clearTimeout(this.heart);
+    if (this.calls.size > 0 || this.turn) this.turnEnded();
+    this.stopHeart?.();
     this.log?.close();
-    this.watcher.close();
+    this.watcher?.close();
   }
 
-  /** Takes a snapshot if anything changed, and lays the changes on the open calls, `ending` by preference. */
+  /** Without hooks, the agent's own writes fall between its commands, so each snapshot records the turn so far. */
+  private catchUp(): Taken {
+    const taken = this.take(this.turn);
+    this.turn &&= new OpenCall('all', taken.id);
+    return taken;
+  }
+
+  /** Takes a snapshot if anything changed, lays the changes on the open calls, and records all those of `ending`. */
   private take(ending?: OpenCall, turn?: true): Taken {
     const { camera, session } = this;
     if (this.log?.isDeleted()) {
       this.log.close();
-      [this.log, this.last, this.claimed] = [undefined, undefined, ''];
-      this.note('The snapshot store was deleted during the session, so nothing before that can be undone.');
+      this.log = this.last = undefined;
+      this.note(DELETED);
     }
     const previous = this.last;
     camera.look((roots) => {
-      if (roots === previous?.roots && session === previous.session && !turn) return;
-      this.log ??= new LogWriter(camera.store, this.project, { id: this.logId });
-      this.logId = undefined;
+      if (previous && !turn && session === previous.session && isSameTree(roots, previous.roots)) return;
+      this.log ??= LogWriter.create(camera.store, this.project);
       this.last = { id: this.log.snapshot(roots, session, turn), roots, session };
     });
     const taken = this.last as Taken;
-    if (taken === previous) return taken;
-    if (previous) this.log?.secrets(secretPlaces(camera.store, previous.roots, taken.roots, this.secrets));
-    if (previous) this.attribute(previous.roots, taken.roots, ending);
-    const leftOut =
-      gapsIn(taken.roots) > gapsIn(previous?.roots ?? {}) && leftOutOf(camera.store, taken.roots, this.project.root);
-    if (leftOut) this.note(leftOut);
-    const { storeBytes } = camera.rules.limits;
-    if (camera.store.usage() > storeBytes && prune(camera.store, storeBytes) > 0) {
-      this.note('The snapshot store reached its size limit, so its oldest snapshots were pruned.');
-    }
+    if (previous && taken !== previous)
+      this.log?.secrets(secretPlaces(camera.store, previous.roots, taken.roots, this.secrets));
+    const changes = this.changes(previous?.roots, taken.roots);
+    const own = attribute(changes, [...this.calls.values(), ...(this.turn ? [this.turn] : [])], ending);
+    if (ending) for (const files of ending.finish(own)) this.recordChange(ending, taken.id, files);
+    else Array.from(own);
+    if (taken !== previous) this.lookAfterStore(previous?.roots ?? {}, taken.roots);
     return taken;
   }
 
-  private attribute(from: Roots, to: Roots, ending: OpenCall | undefined): void {
-    // A file tool that names the path is better evidence than a command that merely ran at the time.
-    const rank = (call: OpenCall): number => (call.claim !== 'all' ? 0 : call === ending ? 1 : 2);
-    const calls = [...this.calls.values()].reverse().sort((a, b) => rank(a) - rank(b));
-    if (this.turn) calls.push(this.turn);
-    if (calls.length === 0 || !isStored(this.camera.store, from)) return;
-    const claims = calls.map(({ claim }) => claimedBy(claim));
-    for (const change of changesBetween(new TreeReader(this.camera.store), from, to, { staged: false })) {
-      const changes = calls[claims.findIndex((covers) => covers(change))]?.changes;
-      changes?.set(keyOf(change), { ...change, before: (changes.get(keyOf(change)) ?? change).before });
-    }
+  private changes(from: Roots | undefined, to: Roots): Iterable<Change> {
+    const { store } = this.camera;
+    if (!from || from === to || !isStored(store, from)) return [];
+    return eachChange(new TreeReader(store), from, to, { staged: false });
   }
 
-  /** Returns the id of the snapshot that closes the call. */
-  private recordChange(call: OpenCall, id?: string): string {
-    const after = this.take(call).id;
-    const changes = [...call.changes.values()];
+  private recordChange({ author, before }: OpenCall, after: string, files: FileChange[]): void {
     const isIgnored = ignoreChecker(this.project);
-    const files = changedFiles(changes).map(({ path, change }) => ({
-      path,
-      change,
-      ...(isIgnored(path) && { ignored: true }),
-    }));
-    if (files.length > 0 || changes.some(({ kind }) => /ref|stash|repository/.test(kind))) {
-      this.record({
-        type: 'change',
-        at: Date.now(),
-        ...(id && { id }),
-        ...(call.late && { late: true }),
-        before: call.before,
-        after,
-        files,
-      });
+    for (const file of files) if (isIgnored(file.path)) file.ignored = true;
+    this.record({ type: 'change', at: Date.now(), ...author, before, after, files });
+  }
+
+  private lookAfterStore(before: Roots, now: Roots): void {
+    const { store, rules } = this.camera;
+    const leftOut = gapsIn(now) > gapsIn(before) && leftOutOf(store, now, this.project.root);
+    if (leftOut) this.note(leftOut);
+    if (store.usage() > rules.limits.storeBytes && prune(store, rules.limits.storeBytes) > 0) {
+      this.note('The snapshot store reached its size limit, so its oldest snapshots were pruned.');
     }
-    return after;
   }
 
   /** Tells the log what the session now answers for, so that an undo knows it even after a kill. */
   private publishClaim(): void {
     const claims = [...this.calls.values()].map(({ claim }) => claim);
-    const claim = this.turn?.whole || claims.includes('all') ? 'all' : claims.length > 0 ? claims.flat() : undefined;
-    const text = JSON.stringify(claim) ?? '';
-    if (text !== this.claimed) this.log?.claim(claim);
-    this.claimed = text;
-    clearTimeout(this.heart);
-    const start = Date.now();
-    const beat = (): void => {
-      this.heart = setTimeout(() => (this.log?.beat(), beat()), beatInterval(Date.now() - start)).unref();
-    };
-    if (claim) beat();
+    const claim = this.turn || claims.includes('all') ? 'all' : claims.length > 0 ? claims.flat() : undefined;
+    this.log?.claim(claim);
+    this.stopHeart?.();
+    this.stopHeart = claim && startHeart(() => this.log?.beat(), this.watcher);
   }
 
   private *survey(file: string, roots: Roots): ReturnType<Survey> {
@@ -247,4 +234,8 @@ export class Recorder {
     if (!this.noted.has(text)) this.record({ type: 'note', at: Date.now(), text });
     this.noted.add(text);
   }
+}
+
+function isSameTree(a: Roots, b: Roots): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
 }

@@ -1,7 +1,8 @@
 // Which of the changes between snapshots a session made, as against the person or another session.
 import { statOf } from '../trust/files.ts';
 import { changesBetween, claimedBy, isRepository, keyOf, type Change } from './changes.ts';
-import { beatInterval, isLive, type Claim, type Log, type Snapshot } from './log.ts';
+import { beatInterval } from './heart.ts';
+import { isLive, type Claim, type Log, type Snapshot } from './log.ts';
 import { isStored, type Roots, type TreeReader } from './tree.ts';
 import { otherWorktrees } from './worktrees.ts';
 

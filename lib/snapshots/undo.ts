@@ -109,7 +109,7 @@ export function applyUndo({ start, actions }: UndoPlan): UndoResult {
     }
 
     const current = actions.filter(({ item }) => !refused.has(item));
-    const log = new LogWriter(store, project, { undo: true });
+    const log = LogWriter.create(store, project, true);
     try {
       const snapshot = log.snapshot(now, UNDO);
       log.claim([...new Set(current.map(({ item }) => item.path))]);

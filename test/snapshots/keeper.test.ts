@@ -1,4 +1,5 @@
 // These run the built worker.
+import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { IN, openInotify } from '../../lib/observe/inotify.ts';
 import { openKeeper } from '../../lib/snapshots/keeper.ts';
@@ -61,27 +62,45 @@ test('when no snapshot can be taken, a call is told why and nothing counts as co
   }
 });
 
-test.runIf(process.platform === 'linux')('a secret file is opened only inside ownRead', async () => {
-  const box = sandbox({ files: { '.env': 'A=1' } });
-  const inotify = openInotify();
-  onTestFinished(() => inotify.close());
-  inotify.add(`${box.project}/.env`, IN.OPEN);
-  const opens = [];
-  const ownRead = (file, read) => opens.push([file, inotify.drain().length, (read(), inotify.drain().length)]);
-  await open(box.project, { ownRead }).keeper.turnStarted();
-  expect([opens[0], inotify.drain()]).toEqual([[`${box.project}/.env`, 0, 1], []]);
+test.runIf(process.platform === 'linux').each([false, true])(
+  'a secret file is opened only inside ownRead, whole turn %s',
+  async (wholeTurn) => {
+    const box = sandbox({ files: { '.env': 'A=1' } });
+    const inotify = openInotify();
+    onTestFinished(() => inotify.close());
+    inotify.add(`${box.project}/.env`, IN.OPEN);
+    const opens = [];
+    const ownRead = (file, read) => opens.push([file, inotify.drain().length, (read(), inotify.drain().length)]);
+    await open(box.project, { ownRead }).keeper.turnStarted({ wholeTurn });
+    expect([opens[0], inotify.drain()]).toEqual([[`${box.project}/.env`, 0, 1], []]);
+  },
+);
+
+test.each([
+  ['small', 10],
+  ['large', 3100],
+])('the first write of an agent without hooks in a %s project can be undone', async (_, count) => {
+  const box = sandbox({ git: false });
+  sh(box, `seq -w ${count} | xargs touch; echo work > zz; sleep 0.05`);
+  const { exitCode } = await box.tori(['wrap', '--auto', 'sh', '-c', 'echo lost > zz']);
+  expect([exitCode, box.read('zz')]).toEqual([0, 'lost\n']);
+  undo(box);
+  expect(box.read('zz')).toBe('work\n');
 });
 
-test('an agent without hooks does not wait for the first snapshot of a large project, but its commands do', async () => {
-  const box = sandbox({ git: false });
-  sh(box, 'seq 3100 | xargs touch');
-  const { keeper, records } = open(box.project);
-  const snapshot = await keeper.turnStarted({ wholeTurn: true });
-  expect(records).toMatchObject([{ type: 'note', text: expect.stringContaining('started while the first snapshot') }]);
-  await keeper.beforeCall(shell('1'));
-  sh(box, 'rm 7');
-  await keeper.turnEnded();
-  expect(undo(box, { snapshot }).done).toHaveLength(1);
+test('the thread goes on with a turn that began without it, and a tree that outgrows the main thread loses nothing', async () => {
+  for (const count of [1, 1600]) {
+    const box = sandbox({ git: false, files: { a: '0' } });
+    const { keeper, records } = open(box.project);
+    const started = keeper.turnStarted({ wholeTurn: true });
+    sh(box, `echo 1 > a; seq ${count} | xargs touch`);
+    await (count === 1 ? keeper.beforeCall(shell('1')) : keeper.turnEnded());
+    await keeper.close();
+    expect(new Set(records.map(({ before }) => before))).toEqual(new Set([await started]));
+    expect(records.flatMap(({ files }) => files)).toHaveLength(count + 1);
+    undo(box);
+    expect([fs.readdirSync(box.project), box.read('a')]).toEqual([['a'], '0']);
+  }
 });
 
 test('closing at any moment of the thread’s start is harmless', async () => {

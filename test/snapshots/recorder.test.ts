@@ -30,7 +30,7 @@ test("the person's edits between calls, during a file tool's question or a refus
   const refused = session.begin('rm -rf src');
   box.write({ refused: '' });
   refused.end(false);
-  session.recorder.turnEnded(false);
+  session.recorder.turnEnded();
   expect(session.changes()).toEqual([['call-1', 'added src/a']]);
   undo(box);
   expect(fs.readdirSync(box.project).sort()).toEqual(['.git', 'between', 'during', 'refused']);
@@ -44,7 +44,7 @@ test('of parallel calls, each change goes to one: the file tool that names it, o
   generate.end();
   edit.end();
   box.write({ served: '' });
-  session.recorder.turnEnded(false);
+  session.recorder.turnEnded();
   expect(session.changes()).toEqual([
     [generate.id, 'added made'],
     [edit.id, 'added a'],
@@ -55,15 +55,16 @@ test('of parallel calls, each change goes to one: the file tool that names it, o
 test('for an agent without hooks, the whole turn is the window', () => {
   const box = sandbox();
   const session = startSession(box);
+  session.turn(true);
   box.write({ early: '' });
   session.call('touch called');
   box.write({ late: '' });
-  session.recorder.turnEnded(true);
+  session.recorder.turnEnded();
   box.write({ afterwards: '' });
   session.turn();
   expect(session.changes()).toEqual([
-    ['call-1', 'added called'],
-    [undefined, 'added early', 'added late'],
+    [undefined, 'added early'],
+    [undefined, 'added called', 'added late'],
   ]);
   undo(box);
   expect(fs.readdirSync(box.project).sort()).toEqual(['.git', 'afterwards']);
