@@ -2,16 +2,18 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import * as v from 'valibot';
 import { codeOf, ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
+import { DAY_MS } from '../history/days.ts';
 import { statePath } from '../paths.ts';
 import { redactShapes } from '../secrets/shapes.ts';
 import { randomToken } from '../session/token.ts';
-import { namesIn } from '../trust/files.ts';
+import { flag, maybe, text, time } from '../stored/fields.ts';
+import { makeFolder, namesIn } from '../stored/files.ts';
 import { type Action, summarise } from './action.ts';
 
 const VERSION = 1;
-const DAY_MS = 24 * 3600 * 1000;
 const WAITS_MS = 7 * DAY_MS;
 const APPROVAL_MS = DAY_MS;
 const KEPT_MS = 14 * DAY_MS;
@@ -31,14 +33,16 @@ export interface Proposal {
   notes: string[];
 }
 
-interface Steps {
+/** Each is a file beside draft.json, whose version is theirs too. */
+const STEPS = {
   /** A draft that gave way to a newer one has `replacedBy`. */
-  answer: { approved: boolean; by: string; at: number; note?: string; replacedBy?: string };
+  answer: v.object({ approved: flag, by: text, at: time, note: maybe.text, replacedBy: maybe.text }),
   /** To take an approval back is to spend it on nothing, so that it cannot race with a use. */
-  spent: { by: string; at: number; withdrawn?: boolean; note?: string };
+  spent: v.object({ by: text, at: time, withdrawn: maybe.flag, note: maybe.text }),
   /** Missing after `spent` while it is under way, or if tori was killed. */
-  outcome: { ok: boolean; said: string };
-}
+  outcome: v.object({ ok: flag, said: text }),
+};
+type Steps = { [Name in keyof typeof STEPS]: v.InferOutput<(typeof STEPS)[Name]> };
 
 export interface Draft extends Proposal, Partial<Steps> {
   id: string;
@@ -50,6 +54,7 @@ export interface Draft extends Proposal, Partial<Steps> {
 }
 
 export const draftsFolder = (): string => statePath('drafts');
+const diffFile = (id: string): string => path.join(draftsFolder(), id, 'diff');
 
 /** Oldest first, in every state. */
 export function listDrafts(): Draft[] {
@@ -60,12 +65,12 @@ export function listDrafts(): Draft[] {
 
 export function readDraft(id: string): Draft {
   const draft = load(id);
-  if (!draft) throw new ToriError(`There is no draft ${id}.`);
+  if (!draft) throw new ToriError(`There is no draft ${id}, or it is damaged.`);
   return draft;
 }
 
 export function readDiff({ id }: Draft): string {
-  return fs.readFileSync(path.join(draftsFolder(), id, 'diff'), 'utf8');
+  return fs.readFileSync(diffFile(id), 'utf8');
 }
 
 /** The caller has made sure that a person is answering. `by` says from where. */
@@ -102,7 +107,7 @@ export function auditDraft(draft: Draft, allowed: boolean, what: string): Promis
 export function saveDraft(proposal: Proposal, diff: string): Draft {
   const text = JSON.stringify({ version: VERSION, created: Date.now(), nonce: randomToken(), ...proposal });
   const id = idOf(text);
-  fs.mkdirSync(draftsFolder(), { recursive: true, mode: 0o700 });
+  makeFolder(draftsFolder());
   prune();
   const unfinished = fs.mkdtempSync(path.join(draftsFolder(), '.new-'));
   fs.writeFileSync(path.join(unfinished, 'draft.json'), text, { mode: 0o600 });
@@ -132,11 +137,13 @@ function load(id: string): Draft | undefined {
   if (!ID.test(id)) return undefined;
   const file = (name: string): string => path.join(draftsFolder(), id, `${name}.json`);
   const step = <Name extends keyof Steps>(name: Name): Steps[Name] | undefined =>
-    fs.existsSync(file(name)) ? JSON.parse(fs.readFileSync(file(name), 'utf8')) : undefined;
+    fs.existsSync(file(name))
+      ? (v.parse(STEPS[name], JSON.parse(fs.readFileSync(file(name), 'utf8'))) as Steps[Name])
+      : undefined;
   try {
     const text = fs.readFileSync(file('draft'), 'utf8');
     const { version, nonce, ...stored } = JSON.parse(text);
-    if (version !== VERSION || !nonce || idOf(text) !== id) return undefined;
+    if (version !== VERSION || !nonce || idOf(text) !== id || !fs.existsSync(diffFile(id))) return undefined;
     const spent = step('spent');
     const answer = spent?.withdrawn ? { ...spent, approved: false } : step('answer');
     const steps = { answer, spent: spent?.withdrawn ? undefined : spent, outcome: step('outcome') };

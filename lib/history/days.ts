@@ -1,9 +1,11 @@
 // Age is counted in the days on which tori was used. A clock that jumps by years then ages nothing by more than a day.
+import * as v from 'valibot';
 import { statePath } from '../paths.ts';
-import { getJson, putJson } from '../workers/files.ts';
+import { getJson, putJson } from '../stored/files.ts';
 
 export const DAY_MS = 24 * 3600 * 1000;
 const MOST_DAYS = 10_000;
+const DAYS = v.object({ days: v.array(v.pipe(v.number(), v.integer())) });
 
 const daysFile = (): string => statePath('days.json');
 
@@ -24,6 +26,5 @@ export function daysAgo(count: number): number {
 
 /** Days since 1970, in the order in which they came. A damaged list starts again, which only keeps things longer. */
 function daysOfUse(): number[] {
-  const days = getJson<{ days: unknown }>(daysFile())?.days;
-  return Array.isArray(days) && days.every(Number.isInteger) ? days : [];
+  return getJson(daysFile(), DAYS)?.days ?? [];
 }

@@ -5,9 +5,10 @@ import { pruneAudit } from '../gate/audit/prune.ts';
 import { noticePath } from '../inbox/notices.ts';
 import { conversationsFolder, readPointer } from '../session/journal-conversations.ts';
 import { listSessions } from '../session/journal-list.ts';
+import { taintFile } from '../session/journal-taint.ts';
 import { knownRuns } from '../session/runs.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { namesIn } from '../workers/files.ts';
+import { namesIn } from '../stored/files.ts';
 import { daysAgo } from './days.ts';
 
 /** `scratch` is a folder on the same disk, which is cleared away if tori is killed. */
@@ -27,7 +28,7 @@ function pruneSessions(before: number): void {
   for (const { id, file } of listSessions()) {
     if (running.has(id) || !isOld(file)) kept.add(id);
     else
-      for (const each of [noticePath('declined', id), noticePath('finished', id), file])
+      for (const each of [noticePath('declined', id), noticePath('finished', id), file, taintFile(id)])
         fs.rmSync(each, { force: true });
   }
   for (const name of namesIn(conversationsFolder())) {

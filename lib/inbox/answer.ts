@@ -8,7 +8,7 @@ import { redactShapes } from '../secrets/shapes.ts';
 import { sessionById } from '../session/journal-list.ts';
 import { listRuns } from '../session/runs.ts';
 import { untaint } from '../session/untaint.ts';
-import { putJson } from '../workers/files.ts';
+import { putJson } from '../stored/files.ts';
 import { seenFile } from '../workers/record.ts';
 import { isAwaited } from '../workers/waiting.ts';
 import { answerAsk, listAsks, type ParkedAsk } from './asks.ts';

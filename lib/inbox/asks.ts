@@ -2,26 +2,39 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
+import * as v from 'valibot';
 import { statePath } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import { randomToken } from '../session/token.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
-import { claimJson, getJson, namesIn, putJson } from '../workers/files.ts';
-import { isLiving, type Owner, ownerOf } from '../processes/owner.ts';
-import type { Origin, Waiter } from './items.ts';
+import { maybe, owner, text, time } from '../stored/fields.ts';
+import { claimJson, getJson, namesIn, putJson } from '../stored/files.ts';
+import { isLiving, ownerOf } from '../processes/owner.ts';
+import type { Origin } from './items.ts';
 
 const POLL_MS = 100;
 
-export interface ParkedAsk extends Waiter {
-  id: string;
-  at: number;
+const ASK = v.object({
+  id: text,
+  at: time,
+  session: text,
+  agent: text,
+  project: text,
+  taint: maybe.text,
+  cwd: text,
   /** Equal for asks about the same command. */
-  key: string;
-  tool: string;
-  class: string;
-  what: string;
-  owner: Owner;
-}
+  key: text,
+  tool: text,
+  class: text,
+  what: text,
+  why: text,
+  snapshot: text,
+  deadline: time,
+  owner,
+});
+const ANSWER = v.object({ choice: v.picklist(['once', 'deny']), note: maybe.text });
+
+export type ParkedAsk = v.InferOutput<typeof ASK>;
 
 const askPath = (...parts: string[]): string => statePath('inbox', 'asks', ...parts);
 
@@ -38,7 +51,7 @@ export async function parkAsk(question: Question, call: Call, origin: Origin): P
   // An answer is either in the folder when it moves, and counts, or finds no folder, and its sender is told.
   const closed = askPath(`.${id}`);
   fs.renameSync(askPath(id), closed);
-  const answer = getJson<Answer>(`${closed}/answer.json`);
+  const answer = getJson(`${closed}/answer.json`, ANSWER);
   fs.rmSync(closed, { recursive: true, force: true });
   return answer ?? { choice: 'timeout' };
 }
@@ -47,8 +60,8 @@ export async function parkAsk(question: Question, call: Call, origin: Origin): P
 export function listAsks(): ParkedAsk[] {
   return namesIn(askPath())
     .flatMap((id) => {
-      const ask = getJson<ParkedAsk>(askPath(id, 'ask.json'));
-      if (!ask) return [];
+      const ask = getJson(askPath(id, 'ask.json'), ASK);
+      if (ask?.id !== id) return [];
       if (isLiving(ask.owner)) return isAnswered(id) || ask.deadline <= Date.now() ? [] : [ask];
       // Seen from a container or a box, a living session looks dead. Only past its deadline is it surely over.
       if (ask.deadline + 60_000 < Date.now()) fs.rmSync(askPath(id), { recursive: true, force: true });
@@ -58,7 +71,7 @@ export function listAsks(): ParkedAsk[] {
 }
 
 /** False if it no longer waits. */
-export function answerAsk({ id }: ParkedAsk, answer: Answer): boolean {
+export function answerAsk({ id }: ParkedAsk, answer: v.InferOutput<typeof ANSWER>): boolean {
   return claimJson(askPath(id, 'answer.json'), answer);
 }
 

@@ -4,12 +4,12 @@ import { listDrafts } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
 import { daysAgo } from '../history/days.ts';
 import { listRuns } from '../session/runs.ts';
-import { getJson, KEPT_DAYS, modified, namesIn, parseJson, textOf } from '../workers/files.ts';
+import { KEPT_DAYS, modified, namesIn } from '../stored/files.ts';
 import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';
 import { isAwaited } from '../workers/waiting.ts';
 import { listAsks, type ParkedAsk } from './asks.ts';
-import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin, Refusal } from './items.ts';
-import { type Finish, noticePath } from './notices.ts';
+import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin } from './items.ts';
+import { declinedIn, finishOf, noticePath } from './notices.ts';
 import { storyOf } from './story.ts';
 
 const WATCH_MS = 500;
@@ -62,9 +62,7 @@ function draftItems(): DraftItem[] {
 
 function declinedItems(): DeclinedItem[] {
   return keptNotices('declined').flatMap((session) => {
-    const calls = textOf(noticePath('declined', session))
-      .split('\n')
-      .flatMap((line) => parseJson<Refusal>(line) ?? []);
+    const calls = declinedIn(session);
     const [origin, last] = [storyOf(session)?.origin, calls.at(-1)];
     if (!origin || !last) return [];
     const title = oneLine(last.summary) + (calls.length > 1 ? `, and ${count(calls.length - 1, 'other call')}` : '');
@@ -91,7 +89,7 @@ function endedWorkers(): FinishedItem[] {
 
 function endedTurns(running: Set<string | undefined>): FinishedItem[] {
   return keptNotices('finished').flatMap((session) => {
-    const [finish, story] = [getJson<Finish>(noticePath('finished', session)), storyOf(session)];
+    const [finish, story] = [finishOf(session), storyOf(session)];
     // A session that has been given more to do is no longer finished.
     if (!finish || !story || story.prompted > finish.at) return [];
     const [{ at, code }, { origin, prompt, verdict, marks }] = [finish, story];

@@ -1,20 +1,21 @@
 // What a session leaves for the person while nobody watches: inbox/declined/<session> and inbox/finished/<session>.
 import fs from 'node:fs';
 import path from 'node:path';
+import * as v from 'valibot';
 import { statePath } from '../paths.ts';
 import type { JournalRecord } from '../session/records.ts';
 import { isAway } from '../workers/away.ts';
-import { FORMAT, makeFolder, putJson } from '../workers/files.ts';
+import { maybe, text, time } from '../stored/fields.ts';
+import { FORMAT, getJson, makeFolder, parseJson, putJson, textOf } from '../stored/files.ts';
 import type { Refusal } from './items.ts';
 
 /** The hazard with which a call is held so that its worker reads a message. That is no refusal to report. */
 export const STEERED = 'steered';
 
-export interface Finish {
-  at: number;
-  /** Undefined while the agent waits at its prompt. */
-  code?: number;
-}
+const REFUSAL = v.object({ at: time, summary: text, reason: text });
+/** `code` is undefined while the agent waits at its prompt. */
+const FINISH = v.object({ at: time, code: maybe.number });
+type Finish = v.InferOutput<typeof FINISH>;
 
 export const noticePath = (kind: 'declined' | 'finished', ...name: string[]): string =>
   statePath('inbox', kind, ...name);
@@ -33,4 +34,14 @@ export function noteDeclined(session: string, refusal: Refusal): void {
   const file = noticePath('declined', session);
   makeFolder(path.dirname(file));
   fs.appendFileSync(file, `${JSON.stringify({ version: FORMAT, ...refusal })}\n`, { mode: 0o600 });
+}
+
+export function declinedIn(session: string): Refusal[] {
+  return textOf(noticePath('declined', session))
+    .split('\n')
+    .flatMap((line) => parseJson(line, REFUSAL) ?? []);
+}
+
+export function finishOf(session: string): Finish | undefined {
+  return getJson(noticePath('finished', session), FINISH);
 }

@@ -3,8 +3,8 @@ import { buildReview } from '../review/model.ts';
 import { sessionById } from '../session/journal-list.ts';
 import { readJournal } from '../session/journal-read.ts';
 import type { SessionRecord } from '../session/records.ts';
-import { lastTaint } from '../session/log.ts';
-import { modified } from '../workers/files.ts';
+import { lastTaint } from '../session/journal-taint.ts';
+import { modified } from '../stored/files.ts';
 import type { Origin } from './items.ts';
 
 export interface Story {
@@ -30,7 +30,7 @@ export function storyOf(session: string): Story | undefined {
     const { agent, project } = records[0] as SessionRecord;
     const { verdict, badges, turns } = buildReview(records);
     const story = {
-      origin: { session, agent, project, taint: lastTaint(records)?.source },
+      origin: { session, agent, project, taint: lastTaint(records) },
       prompt: turns.findLast((turn) => turn.prompt)?.prompt ?? '',
       prompted: records.findLast(({ type }) => type === 'turn')?.at ?? 0,
       verdict,

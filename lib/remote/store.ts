@@ -4,7 +4,7 @@ import { ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
 import { statePath } from '../paths.ts';
 import { readStore, type Store, updateStore } from '../settings/json-store.ts';
-import { makeFolder } from '../workers/files.ts';
+import { makeFolder } from '../stored/files.ts';
 
 const hash = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 const device = v.looseObject({ name: v.string(), hash, paired: v.number() });

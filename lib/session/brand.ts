@@ -2,7 +2,7 @@
 // is inherited and can only be lowered, and Linux has not enforced the one on file locks since 2.4. macOS has no such spare.
 import { cFunction } from '../libc.ts';
 import { readProc } from '../processes/table.ts';
-import { namesIn, textOf } from '../workers/files.ts';
+import { namesIn, textOf } from '../stored/files.ts';
 
 const RLIMIT_LOCKS = 10;
 const BRAND = 0x746f7269;

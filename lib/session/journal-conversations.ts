@@ -1,19 +1,46 @@
 // Which session holds an agent's conversation, so that resuming it goes on in the same journal.
 import fs from 'node:fs';
 import path from 'node:path';
+import * as v from 'valibot';
 import { statePath } from '../paths.ts';
-import { fileNameFor, sessionById, type SessionInfo } from './journal-list.ts';
-import { JOURNAL_VERSION } from './records.ts';
+import { text } from '../stored/fields.ts';
+import { getJson, putJson } from '../stored/files.ts';
+import { fileNameFor, listSessions, sessionById, type SessionInfo } from './journal-list.ts';
+import { readHeader, readJournal } from './journal-read.ts';
+import { DAMAGED, taintOf } from './journal-taint.ts';
+import type { JournalRecord } from './records.ts';
+
+const POINTER = v.object({ session: text });
+
+/** What tori knows of a conversation. Without `session`, only that it has seen it. */
+export interface Recalled {
+  session?: SessionInfo;
+  records: JournalRecord[];
+  taint?: string;
+}
+
+const LOST: Recalled = { records: [], taint: DAMAGED };
 
 export const conversationsFolder = (): string => statePath('conversations');
 
-export function rememberConversation(agent: string, conversation: string, sessionId: string): void {
+export function rememberConversation(agent: string, conversation: string, session: string): void {
   const file = pointerFile(agent, conversation);
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  // In one step, so that a full disk cannot empty it.
-  const draft = `${file}.${process.pid}`;
-  fs.writeFileSync(draft, JSON.stringify({ version: JOURNAL_VERSION, session: sessionId }), { mode: 0o600 });
-  fs.renameSync(draft, file);
+  if (readPointer(file) !== session) putJson(file, { session }, { flush: false });
+}
+
+/** Undefined for a conversation that tori has never seen. `latest` is the agent's last one in the project. */
+export function recall(agent: string, conversation: string, project: { id: string }): Recalled | undefined {
+  try {
+    const session =
+      conversation === 'latest'
+        ? listSessions(project).find((each) => readHeader(each).agent === agent)
+        : sessionOfConversation(agent, conversation);
+    if (!session) return fs.existsSync(pointerFile(agent, conversation)) ? LOST : undefined;
+    const records = readJournal(session);
+    return { session, records, taint: taintOf(session.id, records) };
+  } catch {
+    return LOST;
+  }
 }
 
 export function sessionOfConversation(agent: string, conversation: string): SessionInfo | undefined {
@@ -21,19 +48,9 @@ export function sessionOfConversation(agent: string, conversation: string): Sess
   return id === undefined ? undefined : sessionById(id);
 }
 
-/** Whether tori has seen the conversation, and can no longer tell in which session. */
-export function isConversationLost(agent: string, conversation: string): boolean {
-  const file = pointerFile(agent, conversation);
-  return fs.existsSync(file) && readPointer(file) === undefined;
-}
-
 /** The id of the session that a file in `conversationsFolder` names. */
 export function readPointer(file: string): string | undefined {
-  try {
-    return JSON.parse(fs.readFileSync(file, 'utf8')).session;
-  } catch {
-    return undefined;
-  }
+  return getJson(file, POINTER)?.session;
 }
 
 function pointerFile(agent: string, conversation: string): string {

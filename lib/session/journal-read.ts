@@ -1,65 +1,56 @@
 import fs from 'node:fs';
+import { is } from 'valibot';
 import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
+import { parseObject } from '../stored/files.ts';
 import type { SessionInfo } from './journal-list.ts';
-import { JOURNAL_VERSION, type JournalRecord, type SessionRecord } from './records.ts';
+import { DAMAGED } from './journal-taint.ts';
+import { JOURNAL_VERSION, type JournalRecord, RECORDS, type SessionRecord } from './records.ts';
 
 /** Room for a first line that holds three paths of the greatest length. */
 const HEADER_BYTES = 16_384;
 
-/** Every whole record, the header first. A torn or damaged line is left out. */
+/** Every record, the header first. A torn or damaged line reads as a taint, which is what it may have been. */
 export function readJournal(session: SessionInfo): JournalRecord[] {
-  return followJournal(session)();
+  return parseLines(readBytes(session, 0, Infinity).toString(), readHeader(session));
 }
 
 /** Gives a function that returns the records written since it was last called, starting at byte `from`. */
 export function followJournal(session: SessionInfo, from: number = 0): () => JournalRecord[] {
+  const header = readHeader(session);
   let offset = from;
   return () => {
     const bytes = readBytes(session, offset, Infinity);
     const end = bytes.lastIndexOf('\n') + 1;
-    const records = parseLines(bytes.toString('utf8', 0, end));
-    if (offset === 0) checkHeader(session, records[0]);
     offset += end;
-    return records;
+    return parseLines(bytes.toString('utf8', 0, end), header);
   };
-}
-
-/** Whether a line that cannot be read comes after the last record of this type, or anywhere if there is none. */
-export function isDamagedSince(session: SessionInfo, type: JournalRecord['type']): boolean {
-  const lines = readBytes(session, 0, Infinity).toString().split('\n');
-  const last = lines.findLast((line) => line && (parseLines(line)[0]?.type ?? type) === type);
-  return last !== undefined && parseLines(last).length === 0;
 }
 
 /** The first line alone. */
 export function readHeader(session: SessionInfo): SessionRecord {
+  const { id, file } = session;
   const bytes = readBytes(session, 0, HEADER_BYTES);
-  return checkHeader(session, parseLines(bytes.toString('utf8', 0, bytes.indexOf('\n') + 1))[0]);
-}
-
-function checkHeader({ id, file }: SessionInfo, first: JournalRecord | undefined): SessionRecord {
-  if (first?.type !== 'session') {
-    throw new ToriError(`The journal of session ${id} has lost its first line. Remove ${tildify(file)} to forget it.`);
-  }
-  if (first.version > JOURNAL_VERSION) {
+  const first = parseObject(bytes.toString('utf8', 0, bytes.indexOf('\n') + 1));
+  if (typeof first.version === 'number' && first.version > JOURNAL_VERSION) {
     throw new ToriError(
       `Session ${id} was recorded by a newer tori (format ${first.version}; this one reads ${JOURNAL_VERSION}). Update tori to open it.`,
     );
   }
-  return first;
+  if (first.type === 'session' && is(RECORDS.session, first)) return { ...first, type: 'session', id };
+  throw new ToriError(`The journal of session ${id} has lost its first line. Remove ${tildify(file)} to forget it.`);
 }
 
-function parseLines(text: string): JournalRecord[] {
+function parseLines(text: string, header: SessionRecord): JournalRecord[] {
   const records: JournalRecord[] = [];
   for (const line of text.split('\n')) {
     if (!line) continue;
-    try {
-      const record = JSON.parse(line);
-      if (typeof record.type === 'string') records.push(record);
-    } catch {
-      // Torn by a crash or a full disk.
-    }
+    const record = parseObject(line);
+    const { type } = record;
+    if (typeof type === 'string' && !Object.hasOwn(RECORDS, type)) continue;
+    if (typeof type === 'string' && is(RECORDS[type as JournalRecord['type']], record))
+      records.push(type === 'session' ? header : (record as JournalRecord));
+    else records.push({ type: 'taint', at: (records.at(-1) ?? header).at, id: '', source: DAMAGED });
   }
   return records;
 }

@@ -6,6 +6,7 @@ import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { journalFile, type SessionInfo } from './journal-list.ts';
 import { readHeader } from './journal-read.ts';
+import { copyTaint, taintFile } from './journal-taint.ts';
 import { JOURNAL_VERSION, type JournalRecord, type SessionRecord } from './records.ts';
 
 export interface Journal {
@@ -39,17 +40,27 @@ function openJournal(header: SessionRecord, file: string, flags: string): Journa
     return fs.openSync(file, flags, 0o600);
   });
   let torn = endsMidLine(descriptor);
+  /** A taint that could not be stored goes before whatever can be. */
+  let owed: JournalRecord | undefined;
+  const write = (record: JournalRecord): void => {
+    if (descriptor === undefined) throw new Error('the session has ended');
+    const line = `${torn ? '\n' : ''}${JSON.stringify(record)}\n`;
+    // A write that fails may have stored part of the line.
+    torn = true;
+    fs.appendFileSync(descriptor, line);
+    torn = false;
+    if (record.type === 'taint') copyTaint(header.id, record.source);
+    if (record.type === 'untaint') fs.rmSync(taintFile(header.id), { force: true });
+  };
   return {
     id: header.id,
     header,
     append: (record) =>
       orExplain(file, () => {
-        if (descriptor === undefined) throw new Error('the session has ended');
-        const line = `${torn ? '\n' : ''}${JSON.stringify(record)}\n`;
-        // A write that fails may have stored part of the line.
-        torn = true;
-        fs.appendFileSync(descriptor, line);
-        torn = false;
+        if (record.type === 'taint') owed = record;
+        if (owed) write(owed);
+        owed = undefined;
+        if (record.type !== 'taint') write(record);
       }),
     close() {
       if (descriptor !== undefined) fs.closeSync(descriptor);

@@ -1,21 +1,16 @@
 // Where a run's records go: the journal of its session, the live marks, and the audit log.
-import { existsSync } from 'node:fs';
 import type { AuditEntry } from '../gate/audit/line.ts';
 import { audit } from '../gate/audit/write.ts';
-import { tildify } from '../paths.ts';
 import { type LiveMarks, watchMarks } from '../review/live.ts';
 import type { Project } from '../trust/project.ts';
 import type { EventOf } from './events.ts';
-import { isConversationLost, rememberConversation, sessionOfConversation } from './journal-conversations.ts';
-import { journalFile, listSessions, sessionById, type SessionInfo } from './journal-list.ts';
-import { isDamagedSince, readHeader, readJournal } from './journal-read.ts';
+import { recall, type Recalled, rememberConversation } from './journal-conversations.ts';
+import { sessionById } from './journal-list.ts';
+import { lastTaint } from './journal-taint.ts';
 import { createJournal, type Journal, reopenJournal } from './journal.ts';
-import type { JournalRecord, RunRecord } from './records.ts';
+import type { JournalRecord, RunRecord, SessionRecord } from './records.ts';
 
 type Unstamped<Record = JournalRecord> = Record extends unknown ? Omit<Record, 'at'> : never;
-
-/** What was lost may have been the record of a taint. */
-const LOST = { type: 'taint', id: '', source: 'an earlier run, whose record is damaged' } as const;
 
 export interface LogOptions {
   agent: string;
@@ -75,13 +70,12 @@ export class SessionLog {
 
   /** A resumed conversation goes on in the session that it was part of. Any other stays in this one. */
   hello({ conversation, start, forkOf }: EventOf<'hello'>): void {
-    const known = conversation === undefined ? undefined : this.sessionOf(forkOf ?? conversation);
+    const known =
+      conversation === undefined ? undefined : recall(this.agent, forkOf ?? conversation, this.options.project);
     const isAnother =
       conversation !== undefined && this.conversation !== undefined && conversation !== this.conversation;
-    const lost = conversation !== undefined && isConversationLost(this.agent, forkOf ?? conversation);
     this.conversation = conversation ?? this.conversation;
-    if (known && known.id !== this.open?.journal.id) this.resume(known);
-    else if (lost) this.record(LOST);
+    if (known && (!known.session || known.session.id !== this.open?.journal.id)) this.resume(known);
     else if (!known && start === 'resumed') {
       this.record({
         type: 'note',
@@ -93,36 +87,26 @@ export class SessionLog {
 
   /** The last words, which must not point to a review that is not there. */
   summary(): string {
-    const file = journalFile(this.options.project.id, this.id);
-    if (existsSync(file)) return this.marks.summary();
-    return `The journal ${tildify(file)} was deleted during the session, so there is nothing to review.`;
+    if (sessionById(this.id)) return this.marks.summary();
+    return `The journal of session ${this.id} was deleted while it ran, so there is nothing to review.`;
   }
 
   close(): void {
     this.open?.journal.close();
   }
 
-  private sessionOf(conversation: string): SessionInfo | undefined {
-    const { agent, project } = this.options;
-    if (conversation !== 'latest') return sessionOfConversation(agent, conversation);
-    return listSessions(project).find((session) => readHeader(session).agent === agent);
-  }
-
-  private resume(session: SessionInfo): void {
-    const earlier = readJournal(session);
-    const taint = lastTaint(earlier);
-    const lost = !taint && isDamagedSince(session, 'untaint');
-    this.close();
-    this.open = this.taint = undefined;
-    if (readHeader(session).project === this.options.project.root) {
-      this.taint = taint?.source;
-      this.begin(reopenJournal(session), earlier);
-    } else {
-      // A session belongs to one working tree, but what the model has read comes along.
-      this.record({ type: 'note', text: `This conversation began in another folder, as session ${session.id}.` });
-      if (taint) this.record(taint);
+  private resume({ session, records, taint }: Recalled): void {
+    if (session) {
+      this.close();
+      this.open = this.taint = undefined;
+      if ((records[0] as SessionRecord).project === this.options.project.root) {
+        this.taint = lastTaint(records);
+        this.begin(reopenJournal(session), records);
+      } else
+        this.record({ type: 'note', text: `This conversation began in another folder, as session ${session.id}.` });
     }
-    if (lost) this.record(LOST);
+    // A session belongs to one working tree, but what the model has read comes along.
+    if (taint !== undefined && this.taint === undefined) this.record({ type: 'taint', id: '', source: taint });
   }
 
   private current(): { journal: Journal; marks: LiveMarks } {
@@ -146,10 +130,4 @@ export class SessionLog {
   private remember(session: string): void {
     if (this.conversation) rememberConversation(this.options.agent, this.conversation, session);
   }
-}
-
-/** The record of the taint that a session still has. */
-export function lastTaint(records: JournalRecord[]): Extract<JournalRecord, { type: 'taint' }> | undefined {
-  const last = records.findLast(({ type }) => type === 'taint' || type === 'untaint');
-  return last?.type === 'taint' ? last : undefined;
 }

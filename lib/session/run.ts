@@ -46,7 +46,7 @@ export async function openRun(options: RunOptions): Promise<Run> {
   const { adapter, program, args, name, project, trusted, auto, stop, insert } = options;
   const parent = options.worker ? undefined : startingRun();
   const attended = options.attended && !parent;
-  const taint = parent ? (await import('../workers/parent.ts')).taintOf(parent) : options.worker?.taint;
+  const taint = parent ? (await import('../workers/parent.ts')).taintToInherit(parent) : options.worker?.taint;
   const runFolder = createRunFolder();
   const relayFile = path.join(runFolder, 'relay');
   const closers: (() => void)[] = [];

@@ -1,32 +1,36 @@
 // Each running `tori wrap` has a private folder, runs/<id>, in which run.json says who it is.
 import fs from 'node:fs';
 import path from 'node:path';
+import * as v from 'valibot';
 import { messageOf, ToriError } from '../errors.ts';
 import { statePath, tildify } from '../paths.ts';
 import { lineage } from '../processes/family.ts';
 import { type Process, processOf } from '../processes/table.ts';
+import { maybe, pid, text } from '../stored/fields.ts';
+import { getJson, namesIn, putJson } from '../stored/files.ts';
 import { randomToken } from './token.ts';
 
 /** How the process title of every run starts. */
 export const RUN_TITLE = 'tori wrap';
 
-export interface RunInfo {
-  pid: number;
-  agent: string;
+const RUN = v.object({
+  pid,
+  agent: text,
   /** The top of the working tree. */
-  project: string;
+  project: text,
   /** Undefined until the agent has done something. */
-  session?: string;
+  session: maybe.text,
   /** Whether it started with a person's terminal. */
-  attended?: boolean;
+  attended: maybe.flag,
   /** Whether the agent runs in a box. */
-  boxed?: boolean;
+  boxed: maybe.flag,
   /** Whether it runs under the exec watch. */
-  watched?: boolean;
+  watched: maybe.flag,
   /** Where it takes requests: see control.ts. */
-  socket: string;
-  folder: string;
-}
+  socket: text,
+});
+
+export type RunInfo = v.InferOutput<typeof RUN> & { folder: string };
 
 export function createRunFolder(): string {
   const folder = statePath('runs', randomToken().slice(0, 8));
@@ -41,9 +45,7 @@ export function createRunFolder(): string {
 }
 
 export function describeRun(run: RunInfo): void {
-  const file = path.join(run.folder, 'run.json');
-  fs.writeFileSync(`${file}.new`, JSON.stringify({ version: 1, ...run }), { mode: 0o600 });
-  fs.renameSync(`${file}.new`, file);
+  putJson(path.join(run.folder, 'run.json'), run, { flush: false });
 }
 
 /** The runs whose process is alive. */
@@ -76,13 +78,8 @@ export const tokenFile = (runFolder: string): string => path.join(runFolder, 'to
 
 /** These include runs that were killed, and runs in a container whose processes cannot be seen from here. */
 export function knownRuns(): RunInfo[] {
-  const top = statePath('runs');
-  return (fs.existsSync(top) ? fs.readdirSync(top) : []).flatMap((name) => {
-    try {
-      const folder = path.join(top, name);
-      return [{ ...JSON.parse(fs.readFileSync(path.join(folder, 'run.json'), 'utf8')), folder }];
-    } catch {
-      return [];
-    }
+  return namesIn(statePath('runs')).flatMap((name) => {
+    const run = getJson(statePath('runs', name, 'run.json'), RUN);
+    return run ? { ...run, folder: statePath('runs', name) } : [];
   });
 }

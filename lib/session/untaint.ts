@@ -4,7 +4,7 @@ import { reachableRuns } from './control.ts';
 import type { SessionInfo } from './journal-list.ts';
 import { readHeader, readJournal } from './journal-read.ts';
 import { reopenJournal } from './journal.ts';
-import { lastTaint } from './log.ts';
+import { taintOf } from './journal-taint.ts';
 
 /** Clears a session's taint, whether it is running or will be resumed. Gives where the taint came from, if it had any. */
 export async function untaint(session: SessionInfo, by: string): Promise<string | undefined> {
@@ -23,11 +23,11 @@ export function auditUntaint(session: string, agent: string, source: string | un
 }
 
 function untaintJournal(session: SessionInfo): string | undefined {
-  const taint = lastTaint(readJournal(session));
-  if (taint) {
+  const taint = taintOf(session.id, readJournal(session));
+  if (taint !== undefined) {
     const journal = reopenJournal(session);
     journal.append({ type: 'untaint', at: Date.now() });
     journal.close();
   }
-  return taint?.source;
+  return taint;
 }

@@ -1,6 +1,7 @@
 // Being away is one file, so it holds at once for every session, also a suspended one or one that starts later.
 import fs from 'node:fs';
 import { statePath } from '../paths.ts';
+import { putJson } from '../stored/files.ts';
 
 const awayFile = (): string => statePath('away.json');
 
@@ -15,7 +16,6 @@ export function awaySince(): number | undefined {
 }
 
 export function setAway(away: boolean): void {
-  if (!away) return fs.rmSync(awayFile(), { force: true });
-  fs.mkdirSync(statePath(), { recursive: true, mode: 0o700 });
-  if (!isAway()) fs.writeFileSync(awayFile(), '{"version":1}\n', { mode: 0o600 });
+  if (!away) fs.rmSync(awayFile(), { force: true });
+  else if (!isAway()) putJson(awayFile(), {});
 }

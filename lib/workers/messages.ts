@@ -1,15 +1,18 @@
 // Messages for a worker wait in workers/<id>/messages until its next tool call.
 import fs from 'node:fs';
+import * as v from 'valibot';
 import { randomToken } from '../session/token.ts';
-import { getJson, namesIn, putJson } from './files.ts';
+import { maybe, text } from '../stored/fields.ts';
+import { getJson, namesIn, putJson } from '../stored/files.ts';
 import { workerPath } from './record.ts';
 
-export interface Message {
-  text: string;
+const MESSAGE = v.object({
+  text,
   /** The session that sent it, unless a person did, and that session's taint. */
-  parent?: string;
-  taint?: string;
-}
+  parent: maybe.text,
+  taint: maybe.text,
+});
+export type Message = v.InferOutput<typeof MESSAGE>;
 
 export function leaveMessage(id: string, message: Message): void {
   putJson(workerPath(id, 'messages', `${Date.now()}-${randomToken()}`), message);
@@ -22,7 +25,7 @@ export function takeMessages(id: string): Message[] {
   return namesIn(folder)
     .sort()
     .flatMap((name) => {
-      const message = getJson<Message>(`${folder}/${name}`);
+      const message = getJson(`${folder}/${name}`, MESSAGE);
       fs.rmSync(`${folder}/${name}`, { force: true });
       return message ?? [];
     });

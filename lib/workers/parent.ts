@@ -2,7 +2,7 @@
 import { ToriError } from '../errors.ts';
 import { sessionById } from '../session/journal-list.ts';
 import { readJournal } from '../session/journal-read.ts';
-import { lastTaint } from '../session/log.ts';
+import { taintOf } from '../session/journal-taint.ts';
 import type { JournalRecord } from '../session/records.ts';
 import type { RunInfo } from '../session/runs.ts';
 import { findProject } from '../trust/project.ts';
@@ -21,18 +21,16 @@ export function standingOf(parent: RunInfo, folder: string): Standing {
   if (!parent.session || !run) throw new ToriError('This session has done nothing yet, so it has nothing to hand on.');
   if (findProject(folder).id !== findProject(parent.project).id)
     throw new ToriError('A session can start and steer workers only in its own project.');
-  return { session: parent.session, auto: run.auto, boxed: parent.boxed === true, taint: taintOf(parent, records) };
+  return {
+    session: parent.session,
+    auto: run.auto,
+    boxed: parent.boxed === true,
+    taint: taintOf(parent.session, records),
+  };
 }
 
-/** A fetch that is still under way counts, since it may feed the very command that hands something on. */
-export function taintOf(parent: RunInfo, records: JournalRecord[] = recordsOf(parent)): string | undefined {
-  const fetching = new Map<string, string>();
-  for (const record of records) {
-    if (record.type === 'call' && record.fetches) fetching.set(record.id, record.fetches);
-    else if (record.type === 'result') fetching.delete(record.id);
-    else if (record.type === 'turn-end' || record.type === 'run') fetching.clear();
-  }
-  return lastTaint(records)?.source ?? [...fetching.values()][0];
+export function taintToInherit(parent: RunInfo): string | undefined {
+  return parent.session && taintOf(parent.session, recordsOf(parent));
 }
 
 function recordsOf({ session }: RunInfo): JournalRecord[] {

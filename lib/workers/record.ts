@@ -1,35 +1,40 @@
 // Each worker has a private folder, workers/<id>. Only its supervisor writes worker.json.
 import fs from 'node:fs';
+import * as v from 'valibot';
 import { ToriError } from '../errors.ts';
 import { daysAgo } from '../history/days.ts';
-import { statePath } from '../paths.ts';
-import { getJson, KEPT_DAYS, namesIn } from './files.ts';
-import { isLiving, type Owner } from '../processes/owner.ts';
+import { statePath, tildify } from '../paths.ts';
+import { flag, maybe, owner, text, time } from '../stored/fields.ts';
+import { getJson, KEPT_DAYS, modified, namesIn } from '../stored/files.ts';
+import { isLiving } from '../processes/owner.ts';
 
 /** `died`: its supervisor was killed, or the machine went down. `unstarted`: the agent never got to work. */
-export type Ending = 'finished' | 'failed' | 'stopped' | 'stalled' | 'unstarted' | 'died';
+const ENDING = v.picklist(['finished', 'failed', 'stopped', 'stalled', 'unstarted', 'died']);
 
-export interface WorkerRecord {
-  id: string;
+const RECORD = v.object({
+  id: text,
   /** The same as `id`, unless the agent resumed an earlier session. Undefined until the agent has done something. */
-  session?: string;
-  agent: string;
+  session: maybe.text,
+  agent: text,
   /** Redacted and cut short. */
-  command: string;
-  cwd: string;
+  command: text,
+  cwd: text,
   /** The branch of the worktree that was made for it. */
-  branch?: string;
-  auto: boolean;
-  boxed: boolean;
+  branch: maybe.text,
+  auto: flag,
+  boxed: flag,
   /** How long an ask is parked. Without it, an ask is declined at once. */
-  waitSeconds?: number;
+  waitSeconds: maybe.number,
   /** The session that started it, and the taint that came along. */
-  parent?: string;
-  taint?: string;
-  started: number;
-  supervisor: Owner;
-  end?: { state: Ending; at: number; code?: number; problem?: string };
-}
+  parent: maybe.text,
+  taint: maybe.text,
+  started: time,
+  supervisor: owner,
+  end: v.optional(v.object({ state: ENDING, at: time, code: maybe.number, problem: maybe.text })),
+});
+
+export type Ending = v.InferOutput<typeof ENDING>;
+export type WorkerRecord = v.InferOutput<typeof RECORD>;
 
 export interface Worker extends WorkerRecord {
   state: 'starting' | 'running' | Ending;
@@ -48,13 +53,24 @@ export function listWorkers(): Worker[] {
 }
 
 export function readWorker(id: string): Worker | undefined {
-  const first = getJson<WorkerRecord>(recordFile(id));
+  const first = readRecord(id);
   if (!first) return undefined;
   if (first.end) return { ...first, state: first.end.state };
   if (isLiving(first.supervisor)) return { ...first, state: first.session ? 'running' : 'starting' };
   // It may have ended in good order between the two looks.
-  const last = getJson<WorkerRecord>(recordFile(id)) ?? first;
+  const last = readRecord(id) ?? first;
   return { ...last, state: last.end?.state ?? 'died' };
+}
+
+function readRecord(id: string): WorkerRecord | undefined {
+  const at = modified(recordFile(id));
+  if (at === 0) return undefined;
+  const record = getJson(recordFile(id), RECORD);
+  if (record) return { ...record, id };
+  // Its output, its journal and its worktree are still there, so it stays in the list.
+  const end = { state: 'died', at, problem: `Its record ${tildify(recordFile(id))} is damaged.` } as const;
+  const unknown = { agent: '?', command: '?', cwd: '?', auto: false, boxed: false, supervisor: { pid: 0, born: '' } };
+  return { id, ...unknown, started: at, end };
 }
 
 export function isActive({ state }: Worker): boolean {

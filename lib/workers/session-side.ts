@@ -6,9 +6,8 @@ import type { Call } from '../session/events.ts';
 import type { Parts } from '../session/parts.ts';
 import type { Hazard } from '../shell/facts.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
-import { getJson } from './files.ts';
 import { takeMessages } from './messages.ts';
-import { recordFile, type WorkerRecord } from './record.ts';
+import { readWorker } from './record.ts';
 
 /** What the session tells its supervisor. */
 export type Report = { launched: true } | { session: string };
@@ -28,7 +27,7 @@ export interface WorkerSide {
 }
 
 export function joinWorker(id: string): WorkerSide {
-  const record = getJson<WorkerRecord>(recordFile(id));
+  const record = readWorker(id);
   if (record?.supervisor.pid !== process.ppid) throw new ToriError('--worker is for tori spawn alone.', 2);
   const { agent, taint, waitSeconds = 0 } = record;
   const ended = new AbortController();

@@ -11,7 +11,7 @@ import { findProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import { auditWorker } from './audit.ts';
 import { type Child, startTori } from './child.ts';
-import { claimJson, makeFolder, putJson, syncFolder } from './files.ts';
+import { claimJson, makeFolder, putJson, syncFolder } from '../stored/files.ts';
 import { takeMessages } from './messages.ts';
 import { OutputLog } from './output.ts';
 import { ownerOf } from '../processes/owner.ts';

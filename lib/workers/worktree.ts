@@ -8,7 +8,7 @@ import { runGit } from '../git/run.ts';
 import { realPath, statePath, tildify } from '../paths.ts';
 import { fileNameFor } from '../session/journal-list.ts';
 import { findProject } from '../trust/project.ts';
-import { makeFolder } from './files.ts';
+import { makeFolder } from '../stored/files.ts';
 
 const LOCK = {
   realpath: false,

@@ -126,8 +126,10 @@ function damage(folder, change, wanted = /./) {
 
 test.each([
   ['sessions', (text) => text.replace('"type":"taint"', '\0\0\0')],
+  ['sessions', (text) => text.replace(/\n[^\n]*"fetch"[^]*/, '\n')],
+  ['sessions', (text) => text.slice(5)],
   ['conversations', () => ''],
-])('damage in %s does not lift the taint of a resumed conversation, and untaint does', async (folder, change) => {
+])('damage in %s (%#) does not lift the taint of a resumed conversation, and untaint does', async (folder, change) => {
   const box = project();
   const first = await working(box);
   await first.call({ tool: 'fetch', urls: ['https://example.com/'] });
@@ -136,7 +138,7 @@ test.each([
   damage(`${stateOf(box)}/${folder}`, change);
   const second = await startPuppet(box);
   onTestFinished(second.quit);
-  expect((await second.shell('touch c')).message).toMatch(/tainted.*record is damaged/);
+  expect((await second.shell('touch c')).message).toMatch(/tainted.*(record is damaged|example.com)/);
   await box.tori(['untaint'], { reject: true });
   await second.quit();
   const third = await startPuppet(box);

@@ -1,13 +1,11 @@
 // Each folder here was written by the tori of its day (see record.ts), and every later tori must read all of it.
 import fs from 'node:fs';
-import path from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { listDrafts, readDiff } from '../../lib/approvals/drafts.ts';
 import { verifyAudit } from '../../lib/gate/audit/read.ts';
 import { audit } from '../../lib/gate/audit/write.ts';
 import { daysAgo } from '../../lib/history/days.ts';
 import { listInbox } from '../../lib/inbox/inbox.ts';
-import { configPath, statePath } from '../../lib/paths.ts';
 import { forgetProposals } from '../../lib/project/accept.ts';
 import { readRemote } from '../../lib/remote/store.ts';
 import { sinceLastLook } from '../../lib/review/looked.ts';
@@ -22,16 +20,12 @@ import { walk } from '../../lib/snapshots/tree.ts';
 import { listProjects } from '../../lib/trust/store.ts';
 import { readAutopilot } from '../../lib/workers/autopilot/store.ts';
 import { listWorkers } from '../../lib/workers/record.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { fixtures, restored } from './fixtures.ts';
 
-const FIXTURES = fs.readdirSync(import.meta.dirname).filter((name) => /^v\d/.test(name));
-
-describe.each(FIXTURES)('%s', (name) => {
+describe.each(fixtures(/^v\d+$/))('%s', (name) => {
   let box, session, project;
   beforeEach(() => {
-    box = sandbox({ git: false });
-    fs.cpSync(path.join(import.meta.dirname, name, 'config'), configPath(), { recursive: true });
-    fs.cpSync(path.join(import.meta.dirname, name, 'state'), statePath(), { recursive: true });
+    box = restored(name);
     session = sessionOfConversation('demo', 'c');
     const header = readHeader(session);
     project = { id: header.projectId, root: header.project, main: header.projectMain };
@@ -42,7 +36,13 @@ describe.each(FIXTURES)('%s', (name) => {
   test('journals', async () => {
     expect(listSessions(project)).toHaveLength(2);
     for (const each of listSessions())
-      expect(readJournal(each)).toHaveLength(fs.readFileSync(each.file, 'utf8').trimEnd().split('\n').length);
+      expect(readJournal(each)).toEqual(
+        fs
+          .readFileSync(each.file, 'utf8')
+          .trimEnd()
+          .split('\n')
+          .map((line) => JSON.parse(line)),
+      );
     expect((await box.json('review', session.id)).turns).toMatchObject([
       { prompt: 'Change a.js', verdict: 'verified', blindEdits: ['a.js'], secrets: [{ path: '.env' }] },
       { prompt: 'Ship it' },

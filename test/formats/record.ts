@@ -24,7 +24,10 @@ async function record(name, story) {
 
 function keep({ home }, fixture) {
   fs.cpSync(`${home}/.config/tori`, `${fixture}/config`, { recursive: true });
-  fs.cpSync(`${home}/.local/state/tori`, `${fixture}/state`, { recursive: true, filter: (file) => !LEFT_OUT.test(file) });
+  fs.cpSync(`${home}/.local/state/tori`, `${fixture}/state`, {
+    recursive: true,
+    filter: (file) => !LEFT_OUT.test(file),
+  });
   for (const name of fs.readdirSync(fixture, { recursive: true }).filter((each) => each.endsWith('.json'))) {
     const file = path.join(fixture, name);
     // It names this machine's boot.

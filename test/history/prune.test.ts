@@ -38,7 +38,7 @@ function history(settings) {
 
 test('a session goes after its days of use, with its pointer, unless it is running', async () => {
   const useOn = history({ history: { sessionDays: 2 } });
-  describeRun({ folder: createRunFolder(), session: 'b' });
+  describeRun({ folder: createRunFolder(), session: 'b', pid: 1, agent: 'x', project: '/', socket: '' });
   await useOn(0, 10, 20);
   expect(sessions()).toHaveLength(2);
   await useOn(30);

@@ -87,10 +87,10 @@ test('following gives each record once, and waits for the end of a line', () => 
   const session = written(['a']);
   const next = followJournal(session);
   expect(next()).toHaveLength(2);
-  const line = `null\n${JSON.stringify(note('b'))}\n`;
-  fs.appendFileSync(session.file, line.slice(0, 12));
+  const line = `{"type":"x"}\n${JSON.stringify(note('b'))}\n`;
+  fs.appendFileSync(session.file, line.slice(0, 20));
   expect(next()).toEqual([]);
-  fs.appendFileSync(session.file, line.slice(12));
+  fs.appendFileSync(session.file, line.slice(20));
   expect(next()).toEqual([note('b')]);
 });
 

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { redactShapes } from '../../lib/secrets/shapes.ts';
-import { makeFolder } from '../../lib/workers/files.ts';
+import { makeFolder } from '../../lib/stored/files.ts';
 import { OutputLog, workerOutput } from '../../lib/workers/output.ts';
 import { workerPath } from '../../lib/workers/record.ts';
 import { sandbox } from '../support/sandbox.ts';

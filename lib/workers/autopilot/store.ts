@@ -3,67 +3,50 @@ import * as v from 'valibot';
 import { ToriError } from '../../errors.ts';
 import { statePath } from '../../paths.ts';
 import { readStore, type Store, updateStore } from '../../settings/json-store.ts';
-import type { Owner } from '../../processes/owner.ts';
+import { flag, maybe, number, owner, text, texts } from '../../stored/fields.ts';
 
-export interface Plan {
+const PLAN = v.object({
   /** The agent and its own arguments. */
-  command: string[];
-  workers: number;
-  stallSeconds: number;
-  auto?: boolean;
-  waitSeconds?: number;
-  worktree?: boolean;
-  box?: boolean;
-}
+  command: texts,
+  workers: number,
+  stallSeconds: number,
+  auto: maybe.flag,
+  waitSeconds: maybe.number,
+  worktree: maybe.flag,
+  box: maybe.flag,
+});
 
-export interface Job {
-  id: string;
-  prompt: string;
-  cwd: string;
+const JOB = v.object({
+  id: text,
+  prompt: text,
+  cwd: text,
   /** The id of its worker, written down before that is started. */
-  worker?: string;
+  worker: maybe.text,
   /** Why it waits for `retry`. */
-  held?: string;
+  held: maybe.text,
   /** How often its worker was lost before the agent did anything. */
-  lost?: number;
-}
+  lost: maybe.number,
+});
 
-export interface Autopilot {
-  on: boolean;
-  plan?: Plan;
-  jobs: Job[];
-  runner?: Owner;
+const AUTOPILOT = v.object({
+  on: flag,
+  plan: v.optional(PLAN),
+  jobs: v.array(JOB),
+  runner: v.optional(owner),
   /** How many workers in a row did not start. */
-  failures: number;
+  failures: number,
   /** Why it switched itself off. */
-  problem?: string;
-}
+  problem: maybe.text,
+});
 
-const [text, number, flag] = [v.optional(v.string()), v.optional(v.number()), v.optional(v.boolean())];
+export type Plan = v.InferOutput<typeof PLAN>;
+export type Job = v.InferOutput<typeof JOB>;
+export type Autopilot = v.InferOutput<typeof AUTOPILOT>;
 
 const STORE: Store<Autopilot> = {
   file: () => statePath('autopilot.json'),
   version: 1,
-  schema: v.object({
-    on: v.boolean(),
-    plan: v.optional(
-      v.object({
-        command: v.array(v.string()),
-        workers: v.number(),
-        stallSeconds: v.number(),
-        auto: flag,
-        waitSeconds: number,
-        worktree: flag,
-        box: flag,
-      }),
-    ),
-    jobs: v.array(
-      v.object({ id: v.string(), prompt: v.string(), cwd: v.string(), worker: text, held: text, lost: number }),
-    ),
-    runner: v.optional(v.object({ pid: v.number(), born: v.string() })),
-    failures: v.number(),
-    problem: text,
-  }),
+  schema: AUTOPILOT,
   empty: { on: false, jobs: [], failures: 0 },
 };
 

@@ -1,6 +1,7 @@
 // Small private JSON files that several processes share without a lock: each is replaced, or created, in one step.
 import fs from 'node:fs';
 import path from 'node:path';
+import { type GenericSchema, is } from 'valibot';
 import { codeOf } from '../errors.ts';
 
 export const FORMAT = 1;
@@ -11,9 +12,10 @@ export function makeFolder(folder: string): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
 }
 
-export function putJson(file: string, value: object): void {
+/** Without `flush` it does not wait for the disk, and a power cut may leave the file empty. */
+export function putJson(file: string, value: object, { flush = true } = {}): void {
   makeFolder(path.dirname(file));
-  fs.renameSync(stage(file, value), file);
+  fs.renameSync(stage(file, value, flush), file);
 }
 
 /** Makes the latest change to a folder's entries outlast a power cut. */
@@ -30,7 +32,7 @@ export function syncFolder(folder: string): void {
 export function claimJson(file: string, value: object): boolean {
   let staged: string | undefined;
   try {
-    fs.linkSync((staged = stage(file, value)), file);
+    fs.linkSync((staged = stage(file, value, true)), file);
     return true;
   } catch (error) {
     if (codeOf(error) === 'EEXIST' || codeOf(error) === 'ENOENT') return false;
@@ -40,17 +42,22 @@ export function claimJson(file: string, value: object): boolean {
   }
 }
 
-/** Undefined for a file that is missing, torn or in another format. */
-export function getJson<Value>(file: string): Value | undefined {
-  return parseJson(textOf(file));
+/** Undefined for a file that is missing, torn, in another format or not as `schema` says. */
+export function getJson<Value>(file: string, schema: GenericSchema<Value>): Value | undefined {
+  return parseJson(textOf(file), schema);
 }
 
-export function parseJson<Value>(text: string): Value | undefined {
+export function parseJson<Value>(text: string, schema: GenericSchema<Value>): Value | undefined {
+  const { version, ...value } = parseObject(text);
+  return version === FORMAT && is(schema, value) ? value : undefined;
+}
+
+/** Empty for text that is not a JSON object. */
+export function parseObject(text: string): Record<string, unknown> {
   try {
-    const { version, ...value } = JSON.parse(text);
-    return version === FORMAT ? value : undefined;
+    return Object(JSON.parse(text));
   } catch {
-    return undefined;
+    return {};
   }
 }
 
@@ -67,9 +74,9 @@ export function modified(file: string): number {
   return fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
-function stage(file: string, value: object): string {
+function stage(file: string, value: object, flush: boolean): string {
   const staged = path.join(path.dirname(file), `.${path.basename(file)}.${process.pid}`);
-  fs.writeFileSync(staged, `${JSON.stringify({ version: FORMAT, ...value })}\n`, { mode: 0o600, flush: true });
+  fs.writeFileSync(staged, `${JSON.stringify({ version: FORMAT, ...value })}\n`, { mode: 0o600, flush });
   return staged;
 }
 
@@ -77,7 +84,7 @@ function unlessMissing<Value>(read: () => Value, otherwise: Value): Value {
   try {
     return read();
   } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return otherwise;
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR' || codeOf(error) === 'EISDIR') return otherwise;
     throw error;
   }
 }
