@@ -1,9 +1,7 @@
 import { createRequire } from 'node:module';
-import { promisify } from 'node:util';
 import type * as Koffi from 'koffi';
 
 type Call = (...args: unknown[]) => number;
-type AsyncCall = (...args: unknown[]) => Promise<number>;
 
 let koffi: typeof Koffi | undefined;
 
@@ -11,12 +9,6 @@ let koffi: typeof Koffi | undefined;
 export function cFunction(prototype: string): Call {
   let call: Call | undefined;
   return (...args) => (call ??= load().load(null).func(prototype) as Call)(...args);
-}
-
-/** The same for a function that may block: it runs on the thread pool. */
-export function cFunctionAsync(prototype: string): AsyncCall {
-  let call: AsyncCall | undefined;
-  return (...args) => (call ??= promisify(load().load(null).func(prototype).async) as AsyncCall)(...args);
 }
 
 /** For a pointer inside a C structure. The caller keeps the memory alive. */

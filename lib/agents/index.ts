@@ -39,7 +39,7 @@ export function isAgentSettings(file: string): boolean {
 }
 
 /** A repository's own rules for the gate are guarded like an agent's. */
-const GUARD_FILES = ['.tori/settings.json', ...ADAPTERS.flatMap((each) => each.guardFiles)].map(
+export const GUARD_FILES = ['.tori/settings.json', ...ADAPTERS.flatMap((each) => each.guardFiles)].map(
   (name) => `/${name.replace(/\/?$/, '/').toLowerCase()}`,
 );
 

@@ -1,5 +1,5 @@
 // Tells the programs that an agent's commands start from those of its own helpers: hooks, MCP servers, login scripts.
-import type { Noted } from '../observe/exec/request.ts';
+import type { Noted } from '../observe/exec/messages.ts';
 import { isBareShell } from '../observe/hookless/command-line.ts';
 import { kill } from '../processes/kill.ts';
 import { processOf } from '../processes/table.ts';

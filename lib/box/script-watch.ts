@@ -5,23 +5,21 @@ import { parseInvocation, repositoryOf } from '../git/invocation.ts';
 import { staysInScratch } from '../git/second-layer.ts';
 import { watchObstacle } from '../observe/exec/obstacle.ts';
 import { openExecWatch } from '../observe/exec/watch.ts';
-import { commandLine, shellLine } from '../observe/hookless/command-line.ts';
+import { commandLine, isShell, shellLine } from '../observe/hookless/command-line.ts';
 import type { Start, Verdict } from '../observe/hookless/start.ts';
 import { packageFile } from '../package-root.ts';
 import { isWithin } from '../paths.ts';
 import { objectsToChild } from '../session/children.ts';
 import type { Call } from '../session/events.ts';
+import { exactly, FILE_TOOLS } from '../session/repeats.ts';
 import type { Session } from '../session/session.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import { deniedPrograms, denyListGrounds } from './deny-list.ts';
 import { Origins } from './origins.ts';
 
-/** They reach no other machine, and what they start is watched in its turn. */
-const HARMLESS =
-  `ar as awk basename cat cc chmod cmp cp cut date diff dirname echo env expr false find g++ gcc grep head id
-  ld ln ls make mkdir mktemp mv printf pwd readlink realpath rg rm rmdir sed seq sleep sort stat tail tee test touch tr
-  true uname uniq wc which xargs`.split(/\s+/);
+/** These run a folder's code or other programs, but send nothing themselves. */
+const STARTERS = ['env', 'find', 'make', 'xargs'];
 
 /** Git's own subcommands that only read. No alias can replace one. */
 const READING_GIT = 'status|log|diff|show|rev-parse|rev-list|ls-files|blame|grep';
@@ -51,7 +49,9 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
     if (!family || parts.attended || shellLine(start) !== undefined || isWithin(start.file, host.runFolder)) return {};
     const command = commandLine(start, (folder) => /^(\/usr(\/local)?)?\/s?bin$/.test(folder));
     const call: Call = { id: '', tool: 'shell', name: 'script', cwd: start.cwd, command };
-    if (!matters(call, start) || !(await objectsToChild(call, family, parts))) return {};
+    // A shell must come by each time, as it may be the one that runs a call.
+    if (!matters(call, start)) return isShell(start.file) ? {} : { repeats: host.unhooked.repeatsOf(start) };
+    if (!(await objectsToChild(call, family, parts))) return {};
     const stopped = await session.gateScript(command, start.cwd);
     return { refusal: typeof stopped === 'object' ? stopped.done : stopped };
   };
@@ -67,7 +67,7 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
     return !!repository && staysInScratch(invocation, repository, parts.project);
   };
 
-  const watch = openExecWatch(host.runFolder, judge, host.stop, {
+  const watch = openExecWatch(host, judge, {
     harmless: harmless(host.runFolder),
     noted: CARRIES_COMMAND,
     onAgent: (pid) => void (origins.agent = pid),
@@ -89,7 +89,9 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
 /** A harmless program of the system's, tori's hook, or tori's `git`, whose real one comes by afterwards. */
 function harmless(runFolder: string): RegExp {
   const denied = deniedPrograms(loadSettings().denyList);
-  const names = HARMLESS.filter((name) => !denied.includes(name)).map(exactly);
+  const names = [...FILE_TOOLS.any, ...FILE_TOOLS.inside, ...STARTERS]
+    .filter((name) => !denied.includes(name))
+    .map(exactly);
   const system = [
     `(${names.join('|')})\0`,
     'bash\0[^\0]*\0-p\0[^\0]*/hooks/relay\\.sh\0',
@@ -97,8 +99,4 @@ function harmless(runFolder: string): RegExp {
   ];
   const own = [packageFile('hooks/relay.sh'), path.join(runFolder, 'git/bin/git')].map(exactly);
   return new RegExp(`^((/usr)?/bin/(${system.join('|')})|(${own.join('|')})\0)`);
-}
-
-function exactly(text: string): string {
-  return text.replace(/[^\w/]/g, '\\$&');
 }

@@ -96,7 +96,16 @@ async function prepare(
     mayChange: () => true,
     send: unused,
     stop: unused,
-    unhooked: { begin: unused, settled: unused, objects: unused, accessed: unused, printed: unused, note: unused },
+    unhooked: {
+      begin: unused,
+      settled: unused,
+      objects: unused,
+      accessed: unused,
+      printed: unused,
+      note: unused,
+      repeatsOf: unused,
+      openGround: unused,
+    },
   };
   try {
     adapter.requireManagedHooks?.();

@@ -4,10 +4,10 @@ import { cFunction } from '../libc.ts';
 import { readProc } from '../processes/table.ts';
 import { namesIn, textOf } from '../stored/files.ts';
 
-const RLIMIT_LOCKS = 10;
-const BRAND = 0x746f7269;
+export const RLIMIT_LOCKS = 10;
+export const BRAND = 0x746f7269;
 
-const prlimit = cFunction('int prlimit(int, int, void *, void *)');
+export const prlimit = cFunction('int prlimit(int, int, void *, void *)');
 
 /** Parents come before their children, so a child is either found or born with the brand. */
 export function brandDescendants(pid: number = process.pid): void {

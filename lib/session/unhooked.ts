@@ -1,10 +1,12 @@
 // What a session does differently for an agent without hooks.
-import type { WatchKind } from '../observe/hookless/start.ts';
+import type { OpenGround } from '../observe/exec/routine.ts';
+import type { Repeats, Start, WatchKind } from '../observe/hookless/start.ts';
 import { SecretsShown } from '../observe/secret-shown.ts';
 import { type Family, objectsToChild } from './children.ts';
 import type { Call } from './events.ts';
 import type { Parts } from './parts.ts';
 import type { ChangeRecord, JournalRecord } from './records.ts';
+import { openGround, repeatsOf } from './repeats.ts';
 
 /** What was seen beneath an agent that reports nothing itself. */
 export interface Witness {
@@ -22,6 +24,9 @@ export interface Unhooked {
   settled(): Promise<void>;
   /** Whether a program started by a call, or without `family` by the launch chain, needs the gate after all. */
   objects(child: Call, family?: Family): Promise<boolean>;
+  /** Which other starts the gate would treat like this one. */
+  repeatsOf(start: Start): Repeats;
+  openGround(): OpenGround;
   /** Records the files that the agent itself has read, the secret files opened between calls, and those shown. */
   accessed(read: string[]): void;
   /** Takes what the agent prints on its terminal, one character a byte. */
@@ -31,11 +36,14 @@ export interface Unhooked {
 
 export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void, watch?: WatchKind): Unhooked {
   const terminal = new SecretsShown(parts.secrets);
+  let ground: OpenGround | undefined;
   return {
     watch,
     begin: (witness) => void (parts.witness = witness),
     settled: () => parts.inOrder(() => {}),
     objects: (child, family) => objectsToChild(child, family, parts),
+    repeatsOf: (start) => repeatsOf(start, parts.project.root),
+    openGround: () => (ground ??= openGround(parts.surroundings(parts.project.root))),
     accessed(read) {
       const opened = parts.observers.takeOpened();
       const shown = terminal.take();

@@ -34,20 +34,25 @@ export const IOCTL = {
 /** SPEC_ALLOW, NEW_LISTENER and WAIT_KILLABLE_RECV, without which a signal would break off a waiting exec. */
 export const FILTER_FLAGS = 0x4 | 0x8 | 0x20;
 export const CLOEXEC = 0x80000;
+export const ENOENT = 2;
+export const ENOTDIR = 20;
 export const POLLIN = 0x1;
 export const POLLHUP = 0x10;
 
 export const ioctl = cFunction('int ioctl(int, unsigned long, void *)');
 export const syscall = cFunction('long syscall(long, long, long, long)');
 export const close = cFunction('int close(int)');
-const cPoll = cFunction('int poll(void *, unsigned long, int)');
+export const cPoll = cFunction('int poll(void *, unsigned long, int)');
 
 /** An exec that waits for tori's answer. */
 export interface Notification {
   id: bigint;
   pid: number;
-  call: number;
-  args: bigint[];
+  /** The descriptor from which a relative name starts, if not the working folder. */
+  folder?: number;
+  /** The addresses of the file's name and of the list of arguments. */
+  name: number;
+  list: number;
 }
 
 /**
@@ -76,10 +81,12 @@ export function execFilter(pass?: number): Buffer {
   );
 }
 
+const goOn = BigUint64Array.of(0n, 0n, 1n << 32n);
+
 /** Lets a waiting exec go on. */
 export function proceed(listener: number, id: bigint): void {
-  const CONTINUE = 1n << 32n;
-  ioctl(listener, IOCTL.send, BigUint64Array.of(id, 0n, CONTINUE));
+  goOn[0] = id;
+  ioctl(listener, IOCTL.send, goOn);
 }
 
 export function pollRequest(descriptors: number[]): Int32Array {

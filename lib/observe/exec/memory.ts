@@ -1,43 +1,56 @@
 // Another process's memory. /proc/<pid>/mem is closed to us once a sandbox has made the process undumpable; this is not.
 import { addressOf, cFunction } from '../../libc.ts';
 
-const PAGE = 4096n;
+const PAGE = 4096;
 /** More than the kernel itself accepts for one exec. */
 const MOST_PAGES = 8192;
 
 const readOther = cFunction('long process_vm_readv(int, void *, unsigned long, void *, unsigned long, unsigned long)');
+const bytes = Buffer.allocUnsafeSlow(PAGE);
+const there = Uint32Array.of(0, 0, PAGE, 0);
+let here: BigUint64Array | undefined;
 
+/** Its strings hold one character a byte. */
 export class Memory {
-  private readonly pages = new Map<bigint, Buffer>();
+  private readonly pages = new Map<number, string>();
 
   constructor(private readonly pid: number) {}
 
-  strings(list: bigint): string[] {
+  strings(list: number): string[] {
     const found: string[] = [];
-    for (let at = list, pointer; list !== 0n && (pointer = this.from(at).readBigUInt64LE()) !== 0n; at += 8n) {
-      found.push(this.string(pointer).toString());
+    for (let at = list, pointer; list !== 0 && (pointer = this.pointer(at)) !== 0; at += 8) {
+      found.push(this.string(pointer));
     }
     return found;
   }
 
-  string(address: bigint): Buffer {
-    const part = this.from(address);
-    const end = part.indexOf(0);
-    return end >= 0 ? part.subarray(0, end) : Buffer.concat([part, this.string(address + BigInt(part.length))]);
+  string(address: number): string {
+    const start = address % PAGE;
+    const page = this.page(address - start);
+    const end = page.indexOf('\0', start);
+    return end >= 0 ? page.slice(start, end) : page.slice(start) + this.string(address - start + PAGE);
   }
 
-  /** The bytes from the address to the end of its page. */
-  private from(address: bigint): Buffer {
-    const start = address - (address % PAGE);
-    let page = this.pages.get(start);
-    if (!page) {
-      page = Buffer.allocUnsafeSlow(Number(PAGE));
-      const [here, there] = [BigUint64Array.of(addressOf(page), PAGE), BigUint64Array.of(start, PAGE)];
-      if (this.pages.size > MOST_PAGES || readOther(this.pid, here, 1, there, 1, 0) < page.length) {
+  /** No address in a process needs more than 48 bits. */
+  private pointer(address: number): number {
+    const start = address % PAGE;
+    const page = this.page(address - start);
+    let pointer = 0;
+    for (let at = start + 5; at >= start; at--) pointer = pointer * 256 + page.charCodeAt(at);
+    return pointer;
+  }
+
+  private page(address: number): string {
+    let page = this.pages.get(address);
+    if (page === undefined) {
+      here ??= BigUint64Array.of(addressOf(bytes), BigInt(PAGE));
+      there[0] = address;
+      there[1] = address / 2 ** 32;
+      if (this.pages.size > MOST_PAGES || readOther(this.pid, here, 1, there, 1, 0) < PAGE) {
         throw new Error('its arguments cannot be read');
       }
-      this.pages.set(start, page);
+      this.pages.set(address, (page = bytes.toString('latin1')));
     }
-    return page.subarray(Number(address - start));
+    return page;
   }
 }

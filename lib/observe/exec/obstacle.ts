@@ -49,7 +49,7 @@ export function launcherArguments(pass?: number): string[] {
 function canReadMemory(): boolean {
   const sample = Buffer.from(new ArrayBuffer(1));
   try {
-    return new Memory(process.pid).string(addressOf(sample)).length === sample.indexOf(0);
+    return new Memory(process.pid).string(Number(addressOf(sample))) === '';
   } catch {
     return false;
   }

@@ -5,68 +5,82 @@ import { codeOf } from '../../errors.ts';
 import type { Start } from '../hookless/start.ts';
 import { type Notification, SYS } from './kernel.ts';
 import { Memory } from './memory.ts';
-
-/** A process that waits in an exec. `start` is a text when what it would start could not be read. */
-export interface Held {
-  id: bigint;
-  pid: number;
-  start: (Start & { setuid: boolean }) | string;
-}
-
-/** The launcher has installed the filter. */
-export interface Begun {
-  listener: number;
-  agent: number;
-}
-
-/** Each is matched against the file as it was named and its arguments, joined by NULs. */
-export interface Patterns {
-  /** These go on at once. */
-  harmless: RegExp;
-  /** So do these, and the main thread hears of them afterwards. */
-  noted: RegExp;
-}
-
-export interface Noted {
-  pid: number;
-  file: string;
-  argv: string[];
-}
+import { tagOf } from './tag.ts';
 
 const AT_FDCWD = -100;
 const SETUID = 0o4000;
+const TIDY = /^(\/\w[\w.+-]*)+$/;
+const OWN_PROC = /^\/(proc\/(thread-)?self|dev(?=\/fd\/))/;
 
-/**
- * Undefined when the exec is harmless, or bound to fail, as for each miss of a search through PATH.
- * Throws when it cannot be read.
- */
-export function readRequest(
-  { pid, call, args }: Notification,
-  patterns?: Patterns,
-): Exclude<Held['start'], string> | Noted | undefined {
-  const [first = 0n, second = 0n, third = 0n] = args;
-  const [folder, name, list] =
-    call === SYS.execve ? [AT_FDCWD, first, second] : [Number(BigInt.asIntN(32, first)), second, third];
-  const memory = new Memory(pid);
-  const written = memory.string(name);
-  if (patterns) {
-    const [file, argv] = [written.toString(), memory.strings(list)];
-    const line = `${file}\0${argv.join('\0')}`;
-    if (patterns.harmless.test(line)) return undefined;
-    if (patterns.noted.test(line)) return { pid, file, argv };
+/** From the kernel's `seccomp_notif`. */
+export function readNotification(fields: DataView): Notification {
+  const isPlain = fields.getInt32(16, true) === SYS.execve;
+  const folder = isPlain ? AT_FDCWD : fields.getInt32(32, true);
+  const pointer = (at: number): number => fields.getUint32(at, true) + fields.getUint16(at + 4, true) * 2 ** 32;
+  return {
+    id: fields.getBigUint64(0, true),
+    pid: fields.getUint32(8, true),
+    folder: folder === AT_FDCWD ? undefined : folder,
+    name: pointer(isPlain ? 32 : 40),
+    list: pointer(isPlain ? 40 : 48),
+  };
+}
+
+/** Each part is read only when it is wanted, and throws when it cannot be. */
+export class Request {
+  private readonly memory: Memory;
+  /** The file as the process named it, one character a byte. */
+  private readonly written: string;
+  /** Where the process would find it: it may have another root, and has descriptors of its own. */
+  private readonly lookup: string;
+  private words: string[] | undefined;
+
+  constructor(private readonly notification: Notification) {
+    const { pid, folder, name } = notification;
+    this.memory = new Memory(pid);
+    this.written = this.memory.string(name);
+    const own = this.written.replace(OWN_PROC, `/proc/${pid}`);
+    const base = folder === undefined ? `/proc/${pid}/cwd` : `/proc/${pid}/fd/${folder}`;
+    if (own.startsWith('/')) this.lookup = own.startsWith('/proc/') ? own : `/proc/${pid}/root${own}`;
+    else this.lookup = own ? `${base}/${own}` : base;
   }
-  const base = folder === AT_FDCWD ? `/proc/${pid}/cwd` : `/proc/${pid}/fd/${folder}`;
-  // The file is looked up as the process would: it may have another root, and has descriptors of its own.
-  const own = written.toString('latin1').replace(/^\/(proc\/(thread-)?self|dev(?=\/fd\/))/, `/proc/${pid}`);
-  const inProc = own.startsWith('/proc/');
-  const lookup = inProc ? own : own.startsWith('/') ? `/proc/${pid}/root${own}` : own ? `${base}/${own}` : base;
-  const mode =
-    modeOfProgram(Buffer.from(lookup, 'latin1')) ?? (own.startsWith('/') ? modeOfProgram(written) : undefined);
-  if (mode === undefined) return undefined;
-  const cwd = readlinkSync(`/proc/${pid}/cwd`);
-  const from = folder === AT_FDCWD ? cwd : readlinkSync(base);
-  const file = /^\/proc\/\d+\/(exe|fd\/\d+)$/.test(own) ? readlinkSync(own) : path.resolve(from, written.toString());
-  return { pid, file, argv: memory.strings(list), cwd, setuid: (mode & SETUID) !== 0 };
+
+  get name(): string {
+    return textOf(this.written);
+  }
+
+  get argv(): string[] {
+    return (this.words ??= this.memory.strings(this.notification.list).map(textOf));
+  }
+
+  start(): Start {
+    const { pid, folder } = this.notification;
+    const cwd = readlinkSync(`/proc/${pid}/cwd`);
+    const from = folder === undefined ? cwd : readlinkSync(`/proc/${pid}/fd/${folder}`);
+    const isLink = /^\/proc\/\d+\/(exe|fd\/\d+)$/.test(this.lookup);
+    const file = isLink
+      ? readlinkSync(this.lookup)
+      : TIDY.test(this.written)
+        ? this.written
+        : path.resolve(from, this.name);
+    return { pid, file, argv: this.argv, cwd, tag: tagOf(pid) };
+  }
+
+  /** Undefined when the file is none that can be started. */
+  program(): { setuid: boolean } | undefined {
+    const { lookup, written } = this;
+    const mode =
+      modeOfProgram(bytesOf(lookup)) ?? (written.startsWith('/') ? modeOfProgram(bytesOf(written)) : undefined);
+    return mode === undefined ? undefined : { setuid: (mode & SETUID) !== 0 };
+  }
+}
+
+function bytesOf(raw: string): Buffer {
+  return Buffer.from(raw, 'latin1');
+}
+
+function textOf(raw: string): string {
+  return /[\x80-\xff]/.test(raw) ? bytesOf(raw).toString() : raw;
 }
 
 function modeOfProgram(file: Buffer): number | undefined {

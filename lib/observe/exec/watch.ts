@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, constants, openSync, write } from 'node:fs';
 import { promisify } from 'node:util';
 import { Worker } from 'node:worker_threads';
+import type { Host } from '../../agents/adapter.ts';
 import { messageOf, ToriError } from '../../errors.ts';
 import { cFunction } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
@@ -11,9 +12,10 @@ import { kill } from '../../processes/kill.ts';
 import { type Judge, MARKER_FD, type Watch } from '../hookless/start.ts';
 import { openBell } from './bell.ts';
 import { CLOEXEC, close, IOCTL, ioctl, poll, POLLHUP, proceed, SYS, syscall } from './kernel.ts';
+import type { Cleared, Held, Message, Noted, Patterns, Setup } from './messages.ts';
 import { launcherArguments, PERL, PERL_ENV } from './obstacle.ts';
 import { adoptOrphans } from './orphans.ts';
-import type { Begun, Held, Noted, Patterns } from './request.ts';
+import { setTag } from './tag.ts';
 
 const NO_PRIVILEGES =
   'cannot gain privileges under the exec watch. To use it, start again with tori wrap --watch shell.';
@@ -26,59 +28,71 @@ export interface Shortcuts extends Patterns {
   spares(pid: number): boolean;
 }
 
-/** `broken` is told when the watch has stopped answering, after which nothing under it can start a program. */
-export function openExecWatch(
-  runFolder: string,
-  judge: Judge,
-  broken: (reason: string) => void,
-  shortcuts?: Shortcuts,
-): Watch {
+/** `host.stop` is told when the watch has stopped answering, after which nothing under it can start a program. */
+export function openExecWatch(host: Host, judge: Judge, shortcuts?: Shortcuts): Watch {
+  const { runFolder } = host;
   const socket = bindSocket(runFolder);
   const bell = openBell();
+  const setup: Setup = {
+    socket,
+    stop: bell.descriptor,
+    ground: host.unhooked.openGround(),
+    patterns: shortcuts && { harmless: shortcuts.harmless, noted: shortcuts.noted },
+  };
   const worker = new Worker(packageFile('dist/exec-receiver.cjs'), {
-    workerData: {
-      socket,
-      stop: bell.descriptor,
-      patterns: shortcuts && { harmless: shortcuts.harmless, noted: shortcuts.noted },
-    },
+    workerData: setup,
     execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 1 },
   });
-  const waiting = new Set<Held>();
+  /** The processes that wait, by their request. */
+  const waiting = new Map<bigint, number>();
   let listener = -1;
   let agent: number | undefined;
   let closing = false;
   const release = adoptOrphans((pid) => agent !== undefined && pid !== agent);
 
-  async function answer(request: Held): Promise<void> {
-    const { start } = request;
-    if (typeof start === 'string' && shortcuts?.spares(request.pid)) return proceed(listener, request.id);
-    if (typeof start === 'string') throw new Error(start);
-    const verdict = await judge(start);
-    if (closing || !isPending(listener, request)) return;
-    if (verdict.refusal !== undefined) return refuse(request.pid, verdict.refusal);
-    if (verdict.marker) addMarker(listener, request, verdict.marker);
-    const privileged = (start.setuid && process.getuid?.() !== 0) || start.file.startsWith('/snap/bin/');
-    if (privileged) await tell(request.pid, `tori: ${start.file} ${NO_PRIVILEGES}`);
-    proceed(listener, request.id);
+  async function answer({ id, start, setuid }: Held): Promise<void> {
+    const { refusal, marker, tag, repeats } = await judge(start);
+    if (closing || !isPending(listener, id)) return;
+    if (refusal !== undefined) return refuse(start.pid, refusal);
+    if (marker) addMarker(listener, id, marker);
+    if (tag) setTag(start.pid, tag);
+    const privileged = (setuid && process.getuid?.() !== 0) || start.file.startsWith('/snap/bin/');
+    if (privileged) await tell(start.pid, `tori: ${start.file} ${NO_PRIVILEGES}`);
+    else if (repeats) worker.postMessage({ start, repeats } satisfies Cleared);
+    proceed(listener, id);
+  }
+
+  async function hold(id: bigint, pid: number, settle: () => unknown): Promise<void> {
+    if (closing) return proceed(listener, id);
+    waiting.set(id, pid);
+    try {
+      await settle();
+    } catch (error) {
+      if (isPending(listener, id)) await refuse(pid, `tori could not judge this program: ${messageOf(error)}`);
+    }
+    waiting.delete(id);
   }
 
   const stopped = new Promise<void>((resolve) => {
-    worker.on('error', (error) => (broken(`The exec watch failed: ${messageOf(error)}`), resolve()));
-    worker.on('message', (message: Held | Noted | Begun | 'done') => {
-      if (message === 'done') return resolve();
-      if ('argv' in message) return shortcuts?.onNoted(message);
-      if ('listener' in message) {
-        ({ listener, agent } = message);
-        return shortcuts?.onAgent(message.agent);
+    worker.on('error', (error) => (host.stop(`The exec watch failed: ${messageOf(error)}`), resolve()));
+    worker.on('message', (message: Message) => {
+      switch (message.type) {
+        case 'begun':
+          ({ listener, agent } = message);
+          return shortcuts?.onAgent(agent);
+        case 'held':
+          return void hold(message.id, message.start.pid, () => answer(message));
+        case 'unreadable':
+          return void hold(message.id, message.pid, () => {
+            if (!shortcuts?.spares(message.pid)) throw new Error(message.reason);
+            proceed(listener, message.id);
+          });
+        case 'noted':
+          return shortcuts?.onNoted(message);
+        case 'done':
+          return resolve();
       }
-      if (closing) return proceed(listener, message.id);
-      waiting.add(message);
-      answer(message)
-        .catch(async (error) => {
-          if (isPending(listener, message))
-            await refuse(message.pid, `tori could not judge this program: ${messageOf(error)}`);
-        })
-        .finally(() => waiting.delete(message));
     });
   });
 
@@ -87,7 +101,7 @@ export function openExecWatch(
     env: PERL_ENV,
     async close() {
       closing = true;
-      for (const request of waiting) if (isPending(listener, request)) kill(request.pid);
+      for (const [id, pid] of waiting) if (isPending(listener, id)) kill(pid);
       waiting.clear();
       bell.ring();
       await stopped;
@@ -112,7 +126,7 @@ function bindSocket(folder: string): number {
   return socket;
 }
 
-function isPending(listener: number, { id }: Held): boolean {
+function isPending(listener: number, id: bigint): boolean {
   return ioctl(listener, IOCTL.isValid, BigUint64Array.of(id)) === 0;
 }
 
@@ -140,7 +154,7 @@ async function tell(pid: number, message: string): Promise<void> {
   close(stderr);
 }
 
-function addMarker(listener: number, { id }: Held, file: string): void {
+function addMarker(listener: number, id: bigint, file: string): void {
   const SET_NUMBER = 1;
   const marker = openSync(file, 'r');
   const request = new Uint32Array(BigUint64Array.of(id, 0n, 0n).buffer);

@@ -5,25 +5,23 @@ import { packageFile } from '../../package-root.ts';
 import { isWithin } from '../../paths.ts';
 import type { Family } from '../../session/children.ts';
 import type { Call, Outcome } from '../../session/events.ts';
-import { type Ending, followExit } from '../exec/exits.ts';
+import { type Ending, type Followed, followExit } from '../exec/exits.ts';
 import { PERL } from '../exec/obstacle.ts';
+import { isMinded } from '../exec/routine.ts';
 import { commandLine, isShell } from './command-line.ts';
 import type { FileEvents } from './file-events.ts';
 import type { Gate } from './lineage.ts';
-import { kill } from '../../processes/kill.ts';
-import type { Start, Verdict } from './start.ts';
+import type { Repeats, Start, Verdict } from './start.ts';
 
 interface Running {
   since: number;
-  ended(): Ending | undefined;
-  timer?: NodeJS.Timeout;
+  exit: Followed;
   inBackground?: boolean;
 }
 
 const SYSTEM_FOLDERS = ['/bin', '/usr/bin', '/usr/local/bin', '/sbin', '/usr/sbin'];
+const LONG_LIST = 16;
 const TRANSPORT = / (git-(upload-pack|receive-pack|upload-archive|lfs-\w+)|rsync --server|scp -\w|sftp$)[^;&|`$\n]*$/;
-/** A process is looked at again after a twentieth of its age, so its time is about right and a server costs nothing. */
-const LOOK_AGAIN = { share: 0.05, soonest: 5, latest: 60_000 };
 
 export class Commands implements Gate {
   count = 0;
@@ -55,15 +53,18 @@ export class Commands implements Gate {
     if (reply.decision !== 'allow') return { refusal: reply.message ?? 'tori: denied' };
     const above = this.families.get(parent);
     this.families.set(id, { calls: [...(above?.calls ?? []), call], since: above?.since ?? Date.now() });
-    const ended = followExit(start.pid) ?? (() => (kill(start.pid, 0) ? undefined : {}));
-    const running = { since: performance.now(), ended };
-    this.running.set(id, running);
-    this.lookLater(id, running);
+    this.running.set(id, { since: performance.now(), exit: followExit(start.pid, () => this.look(id)) });
     return {};
   }
 
-  objects(start: Start, parent: string | undefined): boolean | Promise<boolean> {
-    return !this.isPlumbing(start) && this.host.unhooked.objects(this.callOf('', start), this.families.get(parent));
+  async clears(start: Start, parent: string | undefined): Promise<Repeats | undefined> {
+    if (this.isPlumbing(start)) return 'exact';
+    const { unhooked } = this.host;
+    const repeats = unhooked.repeatsOf(start);
+    // A linker is given hundreds of paths, and looking at each takes longer than linking.
+    const isBulk = repeats === 'any' && start.argv.length > LONG_LIST && !isMinded(start, unhooked.openGround());
+    const child = this.callOf('', isBulk ? { ...start, argv: start.argv.slice(0, 1) } : start);
+    return (await unhooked.objects(child, this.families.get(parent))) ? undefined : repeats;
   }
 
   isRelay(start: Start): boolean {
@@ -72,7 +73,7 @@ export class Commands implements Gate {
 
   /** Reports the calls that have ended, and what the agent has read meanwhile. */
   catchUp(): void {
-    for (const [id, running] of this.running) this.look(id, running);
+    for (const id of this.running.keys()) this.look(id);
     this.files.drain();
     this.host.unhooked.accessed(this.files.story.takeRead());
   }
@@ -88,7 +89,7 @@ export class Commands implements Gate {
   }
 
   close(): void {
-    for (const { timer } of this.running.values()) clearTimeout(timer);
+    for (const { exit } of this.running.values()) exit.close();
     this.running.clear();
   }
 
@@ -107,20 +108,14 @@ export class Commands implements Gate {
     return { id, tool: 'shell', name: 'shell', cwd: start.cwd, command: commandLine(start, isInstalled) };
   }
 
-  private lookLater(id: string, running: Running): void {
-    const { share, soonest, latest } = LOOK_AGAIN;
-    const delay = Math.min(latest, Math.max(soonest, (performance.now() - running.since) * share));
-    running.timer = setTimeout(() => this.look(id, running) || this.lookLater(id, running), delay).unref();
-  }
-
-  private look(id: string, running: Running): boolean {
-    const ending = running.ended();
-    if (!ending) return false;
-    clearTimeout(running.timer);
+  private look(id: string): void {
+    const running = this.running.get(id);
+    const ending = running?.exit.ended();
+    if (!running || !ending) return;
+    running.exit.close();
     this.running.delete(id);
     this.files.callEnded(id);
     this.report(id, { ...outcomeOf(ending), ms: Math.round(performance.now() - running.since) });
-    return true;
   }
 
   private report(id: string, outcome: Outcome): void {

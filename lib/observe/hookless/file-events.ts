@@ -1,12 +1,9 @@
 // Feeds the project's file events to a FileStory. Linux only; elsewhere the story stays empty.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf } from '../../errors.ts';
-import { cFunctionAsync } from '../../libc.ts';
+import { whenReadable } from '../../libc.ts';
 import { isOwnFolder, listFolder } from '../../secrets/find.ts';
-import { type Bell, openBell } from '../exec/bell.ts';
-import { pollRequest } from '../exec/kernel.ts';
 import { IN, type Inotify, openInotify } from '../inotify.ts';
 import { FileStory } from './file-story.ts';
 
@@ -14,19 +11,20 @@ const IS_FOLDER = 0x40000000;
 const WRITES = IN.MODIFY | IN.MOVED_FROM | IN.MOVED_TO | IN.CREATE | IN.DELETE | IN.ATTRIB;
 const MASK = WRITES | IN.OPEN | IN.CLOSE_NOWRITE | IN.ONLYDIR | IN.DONT_FOLLOW | IN.EXCL_UNLINK;
 const MOST_FOLDERS = 20_000;
-const PAUSE_MS = 10;
+/** A search can fill the kernel's queue in moments. A build cannot, and would feel each waking. */
+const PAUSE_MS = { usual: 10, inLongCall: 50 };
+const LONG_CALL_MS = 100;
 const DOUBT = 'Changes are still recorded, but edits made without reading are not marked.';
-
-const poll = cFunctionAsync('int poll(void *, unsigned long, int)');
 
 export class FileEvents {
   readonly story = new FileStory();
   private inotify: Inotify | undefined;
-  private bell: Bell | undefined;
+  private stopFollowing: (() => void) | undefined;
   private readonly folders = new Map<number, string>();
   /** The call that holds each marker. */
   private readonly holds = new Map<string, string>();
   private holdCount = 0;
+  private heldAt = 0;
   private markers = -1;
   private full = false;
   private overflowed = false;
@@ -52,7 +50,7 @@ export class FileEvents {
       return this.note(`The agent's reads cannot be seen (${messageOf(error)}). ${DOUBT}`);
     }
     this.watchTree(root);
-    void this.follow(this.inotify.descriptor);
+    this.follow(this.inotify.descriptor);
   }
 
   /**
@@ -65,6 +63,7 @@ export class FileEvents {
     this.story.callStarted(call);
     const name = String(++this.holdCount);
     this.holds.set(name, call);
+    this.heldAt = performance.now();
     writeFileSync(path.join(this.markerFolder, name), '', { mode: 0o600 });
     return path.join(this.markerFolder, name);
   }
@@ -87,9 +86,11 @@ export class FileEvents {
     }
   }
 
-  drain(): void {
+  /** Gives the number of events. */
+  drain(): number {
     const at = performance.now();
-    for (const { watch, mask, name } of this.inotify?.drain() ?? []) {
+    const events = this.inotify?.drain() ?? [];
+    for (const { watch, mask, name } of events) {
       if (mask & IN.Q_OVERFLOW && !this.overflowed) {
         this.overflowed = true;
         this.note(`Files were opened faster than the kernel could report. ${DOUBT}`);
@@ -104,10 +105,11 @@ export class FileEvents {
       else if (this.asides === 0) this.story.opened(file);
       if (mask & IS_FOLDER && mask & (IN.CREATE | IN.MOVED_TO) && isOwnFolder(name)) this.watchTree(file);
     }
+    return events.length;
   }
 
   close(): void {
-    this.bell?.ring();
+    this.stopFollowing?.();
     this.inotify?.close();
     this.inotify = undefined;
   }
@@ -120,14 +122,16 @@ export class FileEvents {
     if (![...this.holds.values()].includes(call)) this.story.callEnded(call);
   }
 
-  /** Sleeps in the kernel while nothing happens. */
-  private async follow(descriptor: number): Promise<void> {
-    this.bell = openBell();
-    while (this.inotify) {
-      await poll(pollRequest([descriptor, this.bell.descriptor]), 2, -1);
-      this.drain();
-      await sleep(PAUSE_MS, undefined, { ref: false });
-    }
+  /** Costs nothing while nothing happens, and takes events in batches while much does. */
+  private follow(descriptor: number): void {
+    const stop = whenReadable(descriptor, () => (stop(), take()));
+    this.stopFollowing = stop;
+    const take = (): void => {
+      if (this.drain() === 0) return this.follow(descriptor);
+      const isLongCall = this.holds.size > 0 && performance.now() - this.heldAt > LONG_CALL_MS;
+      const timer = setTimeout(take, isLongCall ? PAUSE_MS.inLongCall : PAUSE_MS.usual).unref();
+      this.stopFollowing = () => clearTimeout(timer);
+    };
   }
 
   private watchTree(top: string): void {

@@ -40,8 +40,8 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
   let begun = false;
   const judge = async (start: Start): Promise<Verdict> => {
     if (begun) {
-      const { refusal, isCall, role } = await lineage.judge(start);
-      return refusal === undefined && isCall && role.call ? { marker: files.hold(role.call) } : { refusal };
+      const { refusal, tag, role, repeats } = await lineage.judge(start);
+      return refusal === undefined && tag && role.call ? { marker: files.hold(role.call), tag } : { refusal, repeats };
     }
     begun = true;
     lineage.begin(start);
@@ -51,7 +51,7 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
   if (obstacle) {
     watch = await (await import('./shell-watch.ts')).openShellWatch(host, lineage, files);
     await ready;
-  } else watch = openExecWatch(host.runFolder, judge, host.stop);
+  } else watch = openExecWatch(host, judge);
 
   let submitted = false;
   return {

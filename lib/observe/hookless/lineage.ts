@@ -3,16 +3,14 @@ import { isBareShell, shellLine } from './command-line.ts';
 import { identityOf, type Part, partOf } from './launch-chain.ts';
 import { kill } from '../../processes/kill.ts';
 import { processOf } from '../../processes/table.ts';
-import type { Start, Verdict } from './start.ts';
+import type { Repeats, Start, Verdict } from './start.ts';
 
 export type Role =
   { part: Part; identity?: string; line?: string; call?: undefined } | { part: 'child'; call?: string };
 
-/** What a process has been found to be, once its verdict is in. */
+/** What a process has been found to be, once its verdict is in. One that is itself a call has that call's number as its tag. */
 export interface Placed extends Verdict {
   role: Role;
-  /** It is itself the call that its role names. */
-  isCall?: boolean;
 }
 
 interface Known {
@@ -24,8 +22,8 @@ interface Known {
 
 export interface Gate {
   call(id: string, start: Start, parent?: string): Promise<Verdict>;
-  /** Whether a child of the call `parent`, or of the launch chain, must be a call of its own. */
-  objects(start: Start, parent: string | undefined): boolean | Promise<boolean>;
+  /** Undefined when a child of the call `parent`, or of the launch chain, must be a call of its own. */
+  clears(start: Start, parent: string | undefined): Repeats | undefined | Promise<Repeats | undefined>;
   /** Whether it is one of tori's own relays, which a shim in the launch chain starts. */
   isRelay(start: Start): boolean;
 }
@@ -49,6 +47,7 @@ export class Lineage {
   }
 
   judge(start: Start): Promise<Placed> {
+    if (start.tag) return this.judgeChild(start, this.idOf(start.tag));
     const self = processOf(start.pid);
     const own = this.find(start.pid, self?.born);
     const above = own ?? this.nearest(self?.parent ?? 0);
@@ -62,7 +61,9 @@ export class Lineage {
 
   /** A child is asked about only where the gate objects, and is then a call like any other. */
   async judgeChild(start: Start, call: string | undefined, role: Role = { part: 'child', call }): Promise<Placed> {
-    return (await this.gate.objects(start, call)) ? this.asCall(start, call) : { role };
+    const repeats = await this.gate.clears(start, call);
+    // Without a tag, its repeat could be a call of the agent's.
+    return repeats ? { role, repeats: start.tag ? repeats : undefined } : this.asCall(start, call);
   }
 
   find(pid: number, born: string | undefined): Known | undefined {
@@ -90,8 +91,9 @@ export class Lineage {
   }
 
   private async asCall(start: Start, parent?: string): Promise<Placed> {
-    const call = this.idOf(++this.calls);
-    return { ...(await this.gate.call(call, start, parent)), role: { part: 'child', call }, isCall: true };
+    const tag = ++this.calls;
+    const call = this.idOf(tag);
+    return { ...(await this.gate.call(call, start, parent)), role: { part: 'child', call }, tag };
   }
 
   private remember({ pid, argv }: Start, born = '', placed: Promise<Placed>): Promise<Placed> {

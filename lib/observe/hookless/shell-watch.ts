@@ -44,13 +44,13 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
     // A shell's start-up file knows its command line, but not its script.
     const argv = asker === 'shell' && args.length === 0 ? argvOf(Number(pid)) : [file, ...args];
     const start = { pid: Number(pid), file: path.resolve(cwd, file), argv, cwd };
-    const { refusal, role, isCall } = call
+    const { refusal, role, tag } = call
       ? await lineage.judgeChild(start, call === NO_CALL ? undefined : call)
       : ((await refusalAbove(start, lineage)) ?? (await lineage.judge(start)));
     if (refusal !== undefined) return `refused ${refusal}`;
     if (role.part !== 'child') return 'chain';
     // A shell that was found late holds no marker, so each program of its line holds one.
-    const marker = role.call && (isCall || !call) ? files.hold(role.call) : undefined;
+    const marker = role.call && (tag || !call) ? files.hold(role.call) : undefined;
     return `child ${role.call ?? NO_CALL} ${marker ?? ''}`;
   });
 

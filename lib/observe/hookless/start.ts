@@ -8,13 +8,24 @@ export interface Start {
   file: string;
   argv: string[];
   cwd: string;
+  /** What the process, or an ancestor, was tagged with. */
+  tag?: number;
 }
+
+/**
+ * Which later starts of the program, with the same tag, may go by unjudged: the very same one, those that stay `inside`
+ * the project and the temp folders, or `any`. The last two only while they name nothing that the gate minds.
+ */
+export type Repeats = 'exact' | 'inside' | 'any';
 
 export interface Verdict {
   /** Why it may not start. */
   refusal?: string;
   /** A file for a new call to hold open as `MARKER_FD`, so that its closing marks the call's end among file events. */
   marker?: string;
+  /** For the process and all that it starts. */
+  tag?: number;
+  repeats?: Repeats;
 }
 
 export type Judge = (start: Start) => Promise<Verdict>;
