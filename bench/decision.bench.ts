@@ -1,15 +1,15 @@
 // How long a decision takes, beside cc-safety-net: `npx tsx bench/decision.bench.ts [folder with real.jsonl]`.
 // Without a folder it uses the examples in the hazard tables. No command is ever run.
-import { judge } from '../lib/gate/judge.ts';
-import { surroundingsOf } from '../lib/gate/surroundings.ts';
-import { openSecrets } from '../lib/secrets/values.ts';
-import { analyseCall } from '../lib/shell/analyse.ts';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import { packageFile } from '../lib/package-root.ts';
 import { HAZARDS } from '../lib/shell/hazards/index.ts';
-import { uncovered } from '../lib/snapshots/coverage.ts';
-import { findProject } from '../lib/trust/project.ts';
 import { checkCommand } from '../test/real/agents/node_modules/cc-safety-net/dist/api.js';
 import { createSandbox } from '../test/support/sandbox.ts';
 import { readCorpus } from './corpus.ts';
+import type * as Decider from './decider.ts';
 import { percentile, race, report } from './measure.ts';
 
 const ROUNDS = 3;
@@ -25,15 +25,7 @@ try {
   process.env.HOME = box.home;
   delete process.env.XDG_CONFIG_HOME;
   delete process.env.XDG_STATE_HOME;
-  const project = findProject(box.project);
-  const secrets = openSecrets({ root: project.root, env: box.env });
-  const surroundings = surroundingsOf(project, secrets)(box.project);
-  const court = { surroundings, secrets, uncovered: (targets) => uncovered(project, targets) };
-  const situation = { allowed: new Set(['write', 'exec'] as const) };
-  const decide = (command: string) => {
-    const call = { id: '', tool: 'shell', name: 'shell', cwd: box.project, command } as const;
-    return judge(call, analyseCall(call, surroundings), [], court, situation);
-  };
+  const decide = (await bundled(path.join(box.home, 'decider.cjs'))).decider(box.project, box.env);
   const times = [];
   for (const command of commands) {
     times.push(
@@ -46,4 +38,12 @@ try {
   report(`${label}: 99th percentile`, percentile(ours, 0.99), 'cc-safety-net', percentile(theirs, 0.99), 0.22);
 } finally {
   box.remove();
+}
+
+/** Both contenders run as they ship, in one bundle. The loader of this script would slow tori's source by a tenth. */
+async function bundled(outfile: string): Promise<typeof Decider> {
+  const define = { 'import.meta.url': JSON.stringify(pathToFileURL(packageFile('dist/tori.cjs'))) };
+  const entryPoints = [packageFile('bench/decider.ts')];
+  await build({ entryPoints, outfile, define, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
+  return createRequire(import.meta.url)(outfile);
 }

@@ -65,18 +65,21 @@ const SAYS: Record<Decision, string> = { allow: 'allowed', ask: 'set to ask', de
 export function decide(subject: Subject, policy: Policy, situation: Situation): Verdict {
   const { steps } = subject.facts;
   const callClass = classOf(steps);
-  const grounds = [
-    ...(policy.damaged ? [{ decision: 'deny', cause: 'settings', reason: policy.damaged } as const] : []),
-    ...(subject.barred ?? []),
-    ...subject.hazards.flatMap((hazard) => hazardGround(hazard, subject, policy) ?? []),
-    // Strongest class first, so that the reason for an allow speaks of the command that matters.
-    ...(steps.length > 0 ? steps : [undefined])
-      .toSorted((a, b) => Number(b?.class === callClass) - Number(a?.class === callClass))
-      .flatMap((step) => stepGrounds(step, subject, policy, situation).map((ground) => ({ ...ground, step }))),
+  const grounds: Ground[] = policy.damaged ? [{ decision: 'deny', cause: 'settings', reason: policy.damaged }] : [];
+  grounds.push(...(subject.barred ?? []), ...hazardGrounds(subject.hazards, subject, policy));
+  // Strongest class first, so that the reason for an allow speaks of the command that matters.
+  const ordered = [
+    ...steps.filter((step) => step.class === callClass),
+    ...steps.filter((step) => step.class !== callClass),
   ];
+  for (const step of steps.length > 0 ? ordered : [undefined]) {
+    for (const ground of stepGrounds(step, subject, policy, situation)) grounds.push(Object.assign(ground, { step }));
+  }
   const rank = ({ decision, cause }: Ground): number => DECISIONS.indexOf(decision) * 100 - CAUSES.indexOf(cause);
   const deciding = grounds.reduce((best: Ground, ground) => (rank(ground) > rank(best) ? ground : best));
-  return { ...deciding, class: callClass, asks: grounds.filter(({ decision }) => decision === 'ask') };
+  const { decision, cause, reason, hazard, step } = deciding;
+  const asks = grounds.filter((ground) => ground.decision === 'ask');
+  return { decision, cause, reason, hazard, step, class: callClass, asks };
 }
 
 function stepGrounds(step: Step | undefined, subject: Subject, policy: Policy, situation: Situation): Ground[] {
@@ -84,9 +87,9 @@ function stepGrounds(step: Step | undefined, subject: Subject, policy: Policy, s
   const stepClass = step?.class ?? 'read';
   const commandRule = step && matchCommand(step, policy.commands);
   const toolRule = matchTool(call, policy);
-  const grounds = (step?.hazards ?? [])
-    .flatMap((hazard) => hazardGround(hazard, subject, policy) ?? [])
-    .filter(({ cause }) => !(cause === 'outward' && commandRule));
+  const grounds = hazardGrounds(step?.hazards ?? [], subject, policy).filter(
+    ({ cause }) => !(cause === 'outward' && commandRule),
+  );
 
   const rule = toolRule?.decision === 'deny' ? toolRule : (commandRule ?? toolRule);
   if (rule) grounds.push(rule);
@@ -113,6 +116,10 @@ function classGround(name: CallClass, policy: Policy, { allowed }: Situation): G
   return { decision, cause: 'class', reason: `${DOES[name]}, and the class ${name} is ${says}.` };
 }
 
+function hazardGrounds(hazards: Hazard[], subject: Subject, policy: Policy): Ground[] {
+  return hazards.map((hazard) => hazardGround(hazard, subject, policy)).filter((ground) => ground !== undefined);
+}
+
 function hazardGround(hazard: Hazard, { uncovered }: Subject, policy: Policy): Ground | undefined {
   const gap = uncovered.get(hazard);
   const reason = gap ? `${hazard.reason} No snapshot covers it: ${gap.replace(/\.?$/, '.')}` : hazard.reason;
@@ -133,18 +140,18 @@ function hazardGround(hazard: Hazard, { uncovered }: Subject, policy: Policy): G
 
 /** A repository's own rules are a floor: they ask or deny, whatever the person's policy allows. */
 function repositoryGrounds(step: Step | undefined, call: Subject['call'], rules: Rules): Ground[] {
-  const byClass = classesOf(step).flatMap((name) => {
-    const decision = rules.classes[name];
-    return decision ? [ruleGround(`${name}`, decision)] : [];
-  });
-  return [step && matchCommand(step, rules.commands), matchTool(call, rules), ...byClass].flatMap((ground) =>
-    ground
-      ? [{ ...ground, cause: 'repository', reason: `${ground.reason.slice(0, -1)}, in .tori/settings.json.` }]
-      : [],
-  );
+  const byClass = classesOf(step).map((name) => rules.classes[name] && ruleGround(name, rules.classes[name]));
+  return [step && matchCommand(step, rules.commands), matchTool(call, rules), ...byClass]
+    .filter((ground) => ground !== undefined)
+    .map(({ decision, reason }) => ({
+      decision,
+      cause: 'repository',
+      reason: `${reason.slice(0, -1)}, in .tori/settings.json.`,
+    }));
 }
 
 function matchTool({ tool, name }: Subject['call'], { rules }: Rules): Ground | undefined {
+  if (rules.size === 0) return undefined;
   const [own, neutral] = [rules.get(name), rules.get(tool)];
   if (neutral && (neutral === 'deny' || !own)) return ruleGround(tool, neutral);
   return own && ruleGround(name, own);

@@ -38,10 +38,8 @@ export async function judge(
     if (gap) uncovered.set(hazard, gap);
   }
   const barred = situation.unattended ? denyListGrounds(facts.steps, settings.denyList, surroundings.files) : [];
-  return {
-    ...decide({ call, facts, hazards, uncovered, barred }, policyFor(surroundings.project, settings), situation),
-    hazards: all,
-  };
+  const policy = policyFor(surroundings.project, settings);
+  return Object.assign(decide({ call, facts, hazards, uncovered, barred }, policy, situation), { hazards: all });
 }
 
 function leak(call: Call, facts: Facts, secrets: Secrets): Hazard[] {

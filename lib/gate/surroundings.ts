@@ -1,5 +1,7 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isAgentSettings } from '../agents/index.ts';
+import { attempt } from '../errors.ts';
 import { packageFile, packageRoot } from '../package-root.ts';
 import { configPath, realPath, statePath } from '../paths.ts';
 import { isSecretFile } from '../secrets/files.ts';
@@ -19,6 +21,8 @@ export function surroundingsOf(
 ): (cwd: string) => Surroundings {
   // In a checkout of tori, only what runs is guarded, so that an agent can work on the source.
   const own = packageRoot.includes('/node_modules/') ? [packageRoot] : [packageFile('dist'), packageFile('hooks')];
+  const projectAt = (folder: string): Project =>
+    folder === project.root && isStillThere(project) ? project : findProject(folder);
   const fixed: Omit<Surroundings, 'cwd' | 'isSecret'> = {
     home: homedir(),
     project: project.root,
@@ -27,14 +31,24 @@ export function surroundingsOf(
     toriPaths: withRealPaths([configPath(), statePath(), ...own, ...process.argv.slice(1, 2)]),
     privatePaths: withRealPaths([statePath('snapshots'), statePath('runs')]),
     files: realFiles,
-    gitConfig: realGitConfig(process.env),
+    gitConfig: realGitConfig(process.env, projectAt),
     isAgentSettings,
-    isTrusted: (folder) => isTrusted(findProject(folder)),
+    isTrusted: (folder) => isTrusted(projectAt(folder)),
   };
   return (cwd) => {
     const { patterns } = loadSettings().secretWatch;
     return { ...fixed, cwd, isSecret: (file) => isSecretFile(file, patterns) || secrets.holdsToken(file) };
   };
+}
+
+/** Whether the project's top still has a repository of its own, behind no link. That takes a fifth of the system calls of finding it. */
+function isStillThere({ root, commonDir }: Project): boolean {
+  const own = `${root}/.git`;
+  return (
+    commonDir === own &&
+    attempt(() => realpathSync.native(`${own}/HEAD`)) === `${own}/HEAD` &&
+    !existsSync(`${own}/commondir`)
+  );
 }
 
 function withRealPaths(paths: string[]): string[] {

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
+import { attempt } from '../errors.ts';
 import { isPerson } from '../session/person.ts';
 import { isLoopback } from './address.ts';
 import { Rejection } from './rejection.ts';
@@ -46,13 +47,4 @@ async function holdersByLsof(port: number): Promise<number[]> {
   // This process holds the other end, so lsof always finds one and succeeds.
   const { stdout } = await promisify(execFile)('/usr/sbin/lsof', ['-nPt', `-iTCP:${port}`]);
   return stdout.split('\n').map(Number).filter(Boolean);
-}
-
-/** Processes come and go while they are read, and most are not ours to read. */
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

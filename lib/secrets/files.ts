@@ -43,7 +43,7 @@ export const HOME_SECRETS: string[] = [
 export function isSecretFile(file: string, patterns: string[]): boolean {
   const lower = file.toLowerCase();
   const name = path.basename(lower);
-  const home = path.join(homedir(), '/').toLowerCase();
+  const home = homedir().replace(/\/*$/, '/').toLowerCase();
   return (
     NAMES.some((known) => known.test(name)) ||
     SYSTEM_FILES.test(lower) ||

@@ -23,20 +23,23 @@ const DEFAULT_CLASSES: Policy['classes'] = { read: 'allow', net: 'allow', write:
 const loadOwn = derived((content, file) => {
   const notes = new Notes(file, content);
   const section = readPolicySection(notes);
-  return { ...section, problems: notes.problems, damaged: notes.damaged };
+  return {
+    ...section,
+    classes: { ...DEFAULT_CLASSES, ...section.classes },
+    problems: notes.problems,
+    damaged: notes.damaged,
+  };
 });
 
 /** The user's policy and the repository's. Never throws, and reads a file again only when it has changed. */
 export function loadPolicy(projectRoot: string): Policy {
-  const { damaged: ownDamage, ...own } = loadOwn(policyFile());
+  const file = policyFile();
+  const own = loadOwn(file);
   const repository = loadRepositorySettings(projectRoot);
-  const damaged = ownDamage ?? misnamedFile() ?? repository.damaged;
-  const policy = {
-    ...own,
-    classes: { ...DEFAULT_CLASSES, ...own.classes },
-    tightened: repository.tightened,
-    problems: [...own.problems, ...repository.problems],
-  };
+  const damaged = own.damaged ?? misnamed(file.replace(/yaml$/, 'yml')) ?? repository.damaged;
+  const { rules, commands, hazards, trustedSources, classes } = own;
+  const problems = [...own.problems, ...repository.problems];
+  const policy = { rules, commands, hazards, trustedSources, classes, tightened: repository.tightened, problems };
   return damaged ? { ...withoutAllows(policy), damaged } : policy;
 }
 
@@ -44,8 +47,7 @@ export function policyFile(): string {
   return configPath('policy.yaml');
 }
 
-function misnamedFile(): string | undefined {
-  const file = configPath('policy.yml');
+function misnamed(file: string): string | undefined {
   if (readCached(file).text === undefined) return undefined;
   return `${tildify(file)}: is not read under this name. Rename it to policy.yaml, or move it away.`;
 }

@@ -1,5 +1,6 @@
 import type { Call } from '../session/events.ts';
 import type { Facts, Surroundings } from './facts.ts';
+import { glance } from './glance.ts';
 import { Invocation } from './invocation.ts';
 import { LimitReached, LIMITS } from './limits.ts';
 import { childScope } from './nested.ts';
@@ -34,7 +35,7 @@ export function analyseCall(call: Call, surroundings: Surroundings): Facts {
 }
 
 function analyse(world: Surroundings, label: string, judge: (context: Context) => string): Facts {
-  const line = new Line(world);
+  const line = new Line(glance(world));
   const context: Context = { line, scope: newScope(world.cwd), source: '', own: true, wrappers: [], calls: [] };
   const whole = new Invocation([], { ...context, own: false }, label);
   let summary = label;

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../errors.ts';
 import type { FileView } from './facts.ts';
 
 const MOST_LINKS = 40;
@@ -27,12 +28,4 @@ function follow(file: string, left: { links: number }): string {
   const folder = follow(parent, left);
   const target = kind === 'link' && left.links-- > 0 && attempt(() => readlinkSync(file));
   return target ? follow(path.resolve(folder, target), left) : path.join(folder, path.basename(file));
-}
-
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { strictest } from './class.ts';
 import { judgeChange, type Change } from './effects/damage.ts';
 import { absolute, mentionedPaths } from './effects/places.ts';
 import { judgePrivate } from './effects/private.ts';
@@ -13,8 +14,6 @@ import { concat, isKnown, originOf, shown, texts, unknown, type Value } from './
 /** What one program does. It is told the invocation, and reports to it. */
 export type Program = (run: Invocation) => void;
 
-const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
-
 /** One program being run: what it is given, and what has been learnt about it so far. */
 export class Invocation {
   /** The program's base name, in lower case because a Mac finds `RM` too. */
@@ -22,6 +21,7 @@ export class Invocation {
   readonly args: Value[];
   readonly step: Step;
   readonly line: Line;
+  private readonly paths = new Map<Value, { cwd: string | undefined; named: Step['named'] }>();
   private printed: Value | undefined;
   private isUnderstood = false;
   /** The step of the command that this one only wraps. */
@@ -59,10 +59,12 @@ export class Invocation {
   /** What it prints. Unless its program says more, that is unknown text which may hold whatever it was given. */
   get output(): Value {
     if (this.printed) return this.printed;
-    const given = [...this.args, ...this.args.flatMap((arg) => this.line.written.get(this.path(arg) ?? '') ?? [])];
+    const { written } = this.line;
+    const files = written.size > 0 ? this.args.flatMap((arg) => written.get(this.path(arg) ?? '') ?? []) : [];
+    const given = [...this.args, ...files];
     const { download, secret } = originOf(this.context.input ? [this.context.input, ...given] : given);
     const file = this.step.named.find((named) => this.line.world.isSecret(named.path))?.word;
-    return { ...unknown(), download: download || this.step.sources.length > 0, secret: secret ?? file };
+    return { text: '…', gap: 0, download: download || this.step.sources.length > 0, secret: secret ?? file };
   }
 
   set output(value: Value) {
@@ -120,9 +122,18 @@ export class Invocation {
     return isKnown(word) && word.text.length <= LIMITS.path ? absolute(word.text, this.scope.cwd) : undefined;
   }
 
+  /** Every path that a word could name. */
+  pathsIn(word: Value): Step['named'] {
+    const known = this.paths.get(word);
+    if (known && known.cwd === this.scope.cwd) return known.named;
+    const named = mentionedPaths(word, this);
+    this.paths.set(word, { cwd: this.scope.cwd, named });
+    return named;
+  }
+
   /** Notes a word that could be a path. */
   mention(word: Value): void {
-    for (const named of mentionedPaths(word, this)) {
+    for (const named of this.pathsIn(word)) {
       this.step.named.push(named);
       judgePrivate(this, named.path);
     }
@@ -133,7 +144,7 @@ export class Invocation {
     if (/^(-|\/dev\/stdin|\/dev\/fd\/0)$/.test(file.text)) return this.context.input ?? unknown();
     const written = this.line.written.get(this.path(file) ?? '');
     if (written) return written;
-    const secret = mentionedPaths(file, this).find((named) => this.line.world.isSecret(named.path))?.word;
+    const secret = this.pathsIn(file).find((named) => this.line.world.isSecret(named.path))?.word;
     const text = secret ? undefined : this.line.world.textOf?.(this.path(file) ?? '/');
     if (text !== undefined) return { text };
     return { ...unknown(), secret, download: /^\/dev\/(tcp|udp)\//.test(file.text) };
@@ -195,10 +206,6 @@ export class Invocation {
       this.line.steps.push(step);
     }
   }
-}
-
-function strictest(a: CallClass, b: CallClass): CallClass {
-  return CLASSES.indexOf(a) > CLASSES.indexOf(b) ? a : b;
 }
 
 function merge(into: Step, from: Step): void {

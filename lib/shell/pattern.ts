@@ -1,5 +1,3 @@
-import { list } from './options.ts';
-
 /**
  * A table's way to name invocations, such as `docker|podman volume rm|prune !--dry-run`.
  * The first word lists programs. The plain words that follow must be its operands, in order, and `...` skips any.
@@ -15,9 +13,12 @@ export class PatternTable<Entry> {
     private readonly loose: boolean,
   ) {
     for (const [pattern, entry] of rows) {
-      const [programs = '', ...words] = list(pattern);
-      for (const program of programs.split('|')) {
-        this.byProgram.set(program, [...(this.byProgram.get(program) ?? []), { words, entry }]);
+      const words = pattern.split(' ');
+      const row = { words: words.slice(1), entry };
+      for (const program of words[0]?.split('|') ?? []) {
+        const known = this.byProgram.get(program);
+        if (known) known.push(row);
+        else this.byProgram.set(program, [row]);
       }
     }
   }
@@ -29,9 +30,9 @@ export class PatternTable<Entry> {
   match(program: string, args: string[]): Entry[] {
     const rows = this.byProgram.get(program);
     if (!rows) return [];
-    const operands = args.flatMap((text, index) =>
-      text.startsWith('-') ? [] : [{ text, mayBeValue: this.loose && /^-[^=]+$/.test(args[index - 1] ?? '') }],
-    );
+    const operands = args
+      .map((text, index) => ({ text, mayBeValue: this.loose && /^-[^=]+$/.test(args[index - 1] ?? '') }))
+      .filter(({ text }) => !text.startsWith('-'));
     return rows.filter(({ words }) => this.matches(words, args, operands)).map(({ entry }) => entry);
   }
 
@@ -45,11 +46,15 @@ export class PatternTable<Entry> {
         if (args.some((arg) => isOption(choices, arg, wanted === this.loose)) !== wanted) return false;
         continue;
       }
-      const open = new Set(positions);
-      for (const at of open) if (at < operands.length && (word === '...' || operands[at]?.mayBeValue)) open.add(at + 1);
-      if (word === '...') positions = [...open];
-      else if (word === '$') positions = [...open].filter((at) => at === operands.length);
-      else positions = [...open].filter((at) => isChoice(word, operands[at]?.text)).map((at) => at + 1);
+      const open: number[] = [];
+      for (let at of positions) {
+        if (at <= (open.at(-1) ?? -1)) continue;
+        open.push(at);
+        while (at < operands.length && (word === '...' || operands[at]?.mayBeValue)) open.push(++at);
+      }
+      if (word === '...') positions = open;
+      else if (word === '$') positions = open.filter((at) => at === operands.length);
+      else positions = open.filter((at) => isChoice(word, operands[at]?.text)).map((at) => at + 1);
       if (positions.length === 0) return false;
     }
     return true;
@@ -72,10 +77,13 @@ function isOption(choices: string, arg: string, generous: boolean): boolean {
 const expressions = new Map<string, RegExp>();
 
 function isChoice(choices: string, text: string | undefined): boolean {
+  if (text === undefined || text.length >= 500) return false;
+  // Compiling an expression costs more than all the rest of a match.
+  if (!choices.includes('*')) return !text.includes('|') && `|${choices}|`.includes(`|${text}|`);
   let expression = expressions.get(choices);
   if (!expression) {
     expression = new RegExp(`^(?:${choices.replace(/[.+?^$()[\]{}\\]/g, '\\$&').replaceAll('*', '.*')})$`, 's');
     expressions.set(choices, expression);
   }
-  return text !== undefined && text.length < 500 && expression.test(text);
+  return expression.test(text);
 }

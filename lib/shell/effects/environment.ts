@@ -13,7 +13,7 @@ export function guardVariable(run: Invocation, name: string): void {
 
 /** A reader is no longer provably one when the line has set a variable that steers it, perhaps to the folder's code. */
 export function judgeEnvironment(run: Invocation): void {
-  if (/^(cd|echo|printf|true|:|set|unset)$/.test(run.name)) return;
+  if (run.scope.variables.size === 0 || /^(cd|echo|printf|true|:|set|unset)$/.test(run.name)) return;
   for (const [name, { text }] of run.scope.variables) {
     if (!STEERING.test(name) || (/(PAGER|EDITOR)$/.test(name) && /^(cat|true|:|)$/.test(text))) continue;
     run.atLeast('exec');

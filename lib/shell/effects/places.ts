@@ -1,7 +1,7 @@
 // From words to paths.
 import path from 'node:path';
 import { isWithin } from '../../paths.ts';
-import type { Surroundings } from '../facts.ts';
+import type { Step, Surroundings } from '../facts.ts';
 import type { Invocation } from '../invocation.ts';
 import { LIMITS } from '../limits.ts';
 import type { Line } from '../scope.ts';
@@ -12,31 +12,40 @@ import type { Value } from '../value.ts';
 const MAC_TEMP = /^(\/private)?\/var\/folders\/[^/]+\/[^/]+\/T\/./;
 
 export function absolute(text: string, cwd: string | undefined): string | undefined {
-  if (text.startsWith('/')) return path.resolve(text);
-  return cwd === undefined ? undefined : path.resolve(cwd, text);
+  if (cwd === undefined && !text.startsWith('/')) return undefined;
+  const joined = text.startsWith('/') ? text : `${cwd}/${text}`;
+  return /\/\.{0,2}(\/|$)/.test(joined) ? path.resolve(joined) : joined;
 }
 
 /** The paths that a word could name: itself, what follows `=`, `@` or `rev:`, and what it matches as a glob. */
-export function mentionedPaths(word: Value, { scope, line }: Invocation): { word: string; path: string }[] {
+export function mentionedPaths(word: Value, { scope, line }: Invocation): Step['named'] {
   const { text } = word;
   if (!text || text.length > LIMITS.path || text.includes('\n') || scope.elsewhere) return [];
   // A search path is no file, though it may start with a folder of tori's.
-  if (line.world.env.PATH?.includes(':') && text.includes(line.world.env.PATH)) return [];
-  if (word.listed) return (word.names ?? []).flatMap((name) => named(text.slice(0, word.gap) + name, scope.cwd));
+  if (text.includes(':') && line.world.env.PATH?.includes(':') && text.includes(line.world.env.PATH)) return [];
+  if (word.listed)
+    return named(
+      (word.names ?? []).map((name) => text.slice(0, word.gap) + name),
+      scope.cwd,
+    );
   const spellings = text.startsWith('-') ? [] : [text];
   const tail = /^(?:[\w.-]*=[@<]?|@|-[a-zA-Z]@|-[a-zA-Z](?=[./~])|file:\/\/|[\w~^/.-]*:(?!\/\/))(.+)$/.exec(text)?.[1];
   if (tail) spellings.push(tail.replace(/^~(?=\/)/, line.world.home));
   if (/^[./~][^:]*:/.test(text)) spellings.push(text.slice(0, text.indexOf(':')));
-  const paths = spellings.flatMap((spelling) => named(spelling, scope.cwd));
+  const paths = named(spellings, scope.cwd);
   if (!word.glob || word.gap !== undefined || !paths[0]) return paths;
   const shown = (file: string): string => (text.startsWith('/') ? file : path.relative(scope.cwd ?? '/', file));
   const matches = expandGlob(paths[0].path, line) ?? [];
   return matches.length > 0 ? matches.map((file) => ({ word: shown(file), path: file })) : paths;
 }
 
-function named(word: string, cwd: string | undefined): { word: string; path: string }[] {
-  const file = absolute(word, cwd);
-  return file === undefined ? [] : [{ word, path: file }];
+function named(words: string[], cwd: string | undefined): Step['named'] {
+  const paths: Step['named'] = [];
+  for (const word of words) {
+    const file = absolute(word, cwd);
+    if (file !== undefined) paths.push({ word, path: file });
+  }
+  return paths;
 }
 
 /** Where `which` would find a program, passing over the stand-ins that a session puts on the PATH. */

@@ -1,7 +1,7 @@
 import { isWithin } from '../../paths.ts';
 import type { Invocation } from '../invocation.ts';
 import type { Value } from '../value.ts';
-import { display, landmarks, mentionedPaths, realPlace } from './places.ts';
+import { display, landmarks, realPlace } from './places.ts';
 
 /** No call may name the snapshots or the keys of running sessions, directly or through a link. */
 export function judgePrivate(run: Invocation, file: string): void {
@@ -25,9 +25,10 @@ export function judgePrivateTree(run: Invocation, tree: Value): void {
 /** A program that tori does not know may do anything to a guard's file that it is given. */
 export function judgeGivenGuards(run: Invocation, args: Value[]): void {
   const { line } = run;
-  for (const { path: file } of args.flatMap((arg) => mentionedPaths(arg, run))) {
+  const { toriPaths } = landmarks(line);
+  for (const { path: file } of args.flatMap((arg) => run.pathsIn(arg))) {
     const place = line.world.files.kind(file) ? realPlace(file, line) : file;
-    const isGuard = landmarks(line).toriPaths.some((own) => isWithin(place, own)) || line.world.isAgentSettings(place);
+    const isGuard = toriPaths.some((own) => isWithin(place, own)) || line.world.isAgentSettings(place);
     if (isGuard) run.flag('guard-file-given', display(place, line));
   }
 }

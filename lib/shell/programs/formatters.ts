@@ -22,7 +22,7 @@ export function judgeFormatter(run: Invocation): void {
     REWRITES.map((pattern) => [pattern, true] as const),
     false,
   );
-  if (table.match(run.name, run.step.ruleWords.slice(1)).length === 0) return;
+  if (!table.has(run.name) || table.match(run.name, run.step.ruleWords.slice(1)).length === 0) return;
   for (const operand of run.options(OPTIONS).operands) {
     const file = run.path(operand);
     if (file && zoneOf(realPlace(file, run.line), run.line) === 'outside') run.change(operand, 'edit');

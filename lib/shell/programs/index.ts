@@ -17,6 +17,9 @@ import { TEXT_PROGRAMS } from './text.ts';
 import { TORI_PROGRAMS } from './tori.ts';
 import { WRAPPER_PROGRAMS } from './wrappers.ts';
 
+const VARIANT =
+  /^(?:(python|pypy|pip|perl|ruby|php|lua|node|bash)[\d.]+|g(rm|cp|mv|ln|sed|find|xargs|tar|dd|chmod|chown|shred|truncate|sort|grep|make)|(mkfs|newfs)[._].*)$/;
+
 let programs: Map<string, Program> | undefined;
 
 /** The code that knows a program. A version (`python3.12`) or GNU's prefix on a Mac (`gsed`) makes no difference. */
@@ -47,8 +50,5 @@ export function findProgram(name: string): Program | undefined {
 }
 
 export function plainName(name: string): string {
-  return name
-    .replace(/^(python|pypy|pip|perl|ruby|php|lua|node|bash)[\d.]+$/, '$1')
-    .replace(/^g(rm|cp|mv|ln|sed|find|xargs|tar|dd|chmod|chown|shred|truncate|sort|grep|make)$/, '$1')
-    .replace(/^(mkfs|newfs)[._].*/, '$1');
+  return name.replace(VARIANT, '$1$2$3');
 }

@@ -30,6 +30,7 @@ export function isKnownProgram(name: string): boolean {
 export function applyTables(run: Invocation): void {
   const { hazards, queries } = tables();
   const name = plainName(run.name);
+  if (!hazards.has(name) && !queries.has(name)) return;
   const args = run.step.ruleWords.slice(1);
   const [query] = couldBeOption(run.args) ? [] : queries.match(name, args);
   if (query) run.is(query.class);

@@ -72,9 +72,11 @@ const WRAPPERS: Record<string, Wrapper> = {
 const BY_WORDS = new Map(
   Object.entries(WRAPPERS).flatMap(([names, wrapper]) => names.split(', ').map((name) => [name, wrapper] as const)),
 );
+const FIRST_WORDS = new Set([...BY_WORDS.keys()].map((words) => words.split(' ', 1)[0]));
 
 /** Looks through a wrapper, if the command is one. `args` are its arguments after any global options. */
 export function lookThrough(run: Invocation, args: Value[]): boolean {
+  if (!FIRST_WORDS.has(run.name)) return false;
   for (const length of [2, 1, 0]) {
     const wrapper = BY_WORDS.get([run.name, ...args.slice(0, length).map((arg) => arg.text)].join(' '));
     if (!wrapper) continue;

@@ -11,7 +11,8 @@ import { walk, walkSubstitutions } from './walk.ts';
 /** One simple command: its assignments, words and redirects. */
 export function walkCommand(node: Command, context: Context): Value {
   context.line.spend('commands');
-  const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) => expandArgument(word, context));
+  const words = node.name ? expandWord(node.name, context) : [];
+  for (const argument of node.args) for (const word of expandArgument(argument, context)) words.push(word);
   const assignments = node.prefix.filter((item) => item.type === 'Assignment');
   const { variables } = context.scope;
   const before = assignments.map(({ name }) => [name, variables.get(name)] as const);

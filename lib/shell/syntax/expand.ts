@@ -108,6 +108,7 @@ function substituted(output: Value, text: string): Value {
 }
 
 function withHome(word: Word, value: Value, context: Context): Value {
+  if (!/^(~|"?\$\{?TMPDIR)/.test(word.text)) return value;
   const [tilde, user = ''] = /^~([\w.+-]*)(?=\/|$)/.exec(word.text) ?? [];
   if (!tilde) return isUnsetTemp(word, value, context) ? unknown(word.value) : value;
   const { home } = context.line.world;

@@ -17,7 +17,7 @@ export function walkSource(source: string, context: Context): Value {
   context.line.spend('work', source.length / 200);
   // The parser rescans the text once for each open substitution, so that is limited before it starts.
   let open = 0;
-  for (const [bracket] of source.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
+  for (const bracket of source.match(/[$<>]\(|\$\{|[)}]/g) ?? []) {
     open = Math.max(0, open + (bracket.length === 2 ? 1 : -1));
     if (open > LIMITS.nesting) throw new LimitReached(`nesting over ${LIMITS.nesting}`);
   }
