@@ -15,7 +15,7 @@ export const generic: Adapter = {
     untrusted: "Commands that run the folder's code wait for trust",
     limits: [
       'What it does in its own process (writes, reads, fetches) cannot be gated. Writes are snapshotted and recorded.',
-      'The whole turn is the window for changes, so what you edit meanwhile is laid on the agent.',
+      'The whole turn is the window for changes, so what you edit is laid on the agent unless it was seen to be idle.',
       'The output of its commands is seen only where it reaches the terminal.',
     ],
   },

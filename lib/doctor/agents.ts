@@ -102,6 +102,7 @@ async function prepare(
       objects: unused,
       accessed: unused,
       printed: unused,
+      sortOut: unused,
       note: unused,
       repeatsOf: unused,
       openGround: unused,

@@ -69,7 +69,15 @@ export class Marker {
   private startTurn(): TurnMarks {
     if (this.current) this.verdicts.close(this.current);
     const index = (this.current?.index ?? 0) + 1;
-    return (this.current = { index, changed: new Map(), secrets: [], blindEdits: [], runs: new Map(), edits: [] });
+    return (this.current = {
+      index,
+      changed: new Map(),
+      first: new Map(),
+      secrets: [],
+      blindEdits: [],
+      runs: new Map(),
+      edits: [],
+    });
   }
 
   private activity(id: string): Activity | undefined {
@@ -144,6 +152,9 @@ export class Marker {
     const edit = step < 0 ? undefined : { start: during?.start ?? this.place, end: during?.end ?? this.place, step };
     for (const { path, change, ignored } of files) {
       if (edit || !ignored) this.change(turn, path, ignored, late && isLog(path) ? undefined : edit);
+      if (change !== 'modified' && !turn.first.has(path)) turn.first.set(path, change);
+      // A scratch file leaves nothing behind.
+      else if (change === 'deleted' && turn.first.get(path) === 'added') turn.changed.delete(path);
       if (change === 'added' || readsUnseen) this.seen.add([path]);
       else if (change === 'modified' && id === undefined && !ignored && this.seen.edit(path))
         this.markBlind(turn, path);

@@ -59,6 +59,8 @@ export interface TurnMarks {
   index: number;
   /** Every file that changed, and whether it is code. */
   changed: Map<string, boolean>;
+  /** The files that it added or deleted, with which it did first. */
+  first: Map<string, 'added' | 'deleted'>;
   secrets: SecretMark[];
   blindEdits: BlindEdit[];
   /** Each call's checks, by its place in the journal. */

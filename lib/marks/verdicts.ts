@@ -78,7 +78,7 @@ export function runsOf(turn: TurnMarks): CheckRun[] {
 }
 
 function ownStanding(turn: TurnMarks, failures: CheckRun[]): Standing {
-  if (turn.edits.length === 0) return NO_BADGE;
+  if (!hasChangedCode(turn)) return NO_BADGE;
   const fresh = runsOf(turn)
     .filter((run) => isFresh(run, turn.edits))
     .sort((a, b) => a.start - b.start);
@@ -89,6 +89,11 @@ function ownStanding(turn: TurnMarks, failures: CheckRun[]): Standing {
   // Its failure was cleared, or taken over by a later turn's.
   if (last.result === 'failed') return standing('failed', [last]);
   return standing('verified', passesIn(fresh));
+}
+
+function hasChangedCode({ changed }: TurnMarks): boolean {
+  for (const isCode of changed.values()) if (isCode) return true;
+  return false;
 }
 
 function settle(turn: TurnMarks, before: Standing, round: CheckRun[], failures: CheckRun[]): Standing {

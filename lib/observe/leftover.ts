@@ -62,7 +62,7 @@ export class Leftover {
     const pids = [...new Set(this.members.flatMap(({ pid }) => treeOf(pid)))];
     this.members = pids.map(ownerOf);
     const now = sampleOf(pids);
-    const grown = (kind: keyof Written): number =>
+    const grown = (kind: 'all' | 'disk'): number =>
       [...now.written].reduce((sum, [pid, each]) => sum + each[kind] - (before.written.get(pid)?.[kind] ?? 0), 0);
     const [all, disk] = [grown('all'), grown('disk')];
     const stats = new Map(files.map((file) => [file, statOf(file)]));
@@ -72,7 +72,7 @@ export class Leftover {
     return files.filter((file) => {
       // A deletion shows in its folder's time.
       const at = Number((stats.get(file) ?? statOf(path.dirname(file)))?.ctimeMs ?? 0);
-      if (this.ended === undefined ? all === 0 : at > this.ended) return false;
+      if (at < this.since || (this.ended === undefined ? all === 0 : at > this.ended)) return false;
       if (this.named.some((each) => isWithin(file, each))) return true;
       if (direct) return false;
       if (now.open.has(file) || before.open.has(file)) return true;

@@ -1,33 +1,35 @@
 // The processes that the agent's commands left running. A file that changes between calls is the person's edit, unless
 // one of these can be shown to have written it. Linux only.
-import { readdirSync, readFileSync } from 'node:fs';
 import { isDescendant } from '../processes/family.ts';
+import { latestPid, pidsAfter } from '../processes/recent.ts';
 import { environmentOf } from '../processes/table.ts';
 import { isChanging } from '../shell/class.ts';
 import type { Step } from '../shell/facts.ts';
 import { Leftover } from './leftover.ts';
 
 export class Leftovers {
-  private readonly running = new Map<string, { after: number; named: string[] }>();
+  private readonly running = new Map<string, { after: number; named: string[]; orphansOnly: boolean }>();
   private left: Leftover[] = [];
 
   /** `sign` is in the environment of each of the session's processes. */
   constructor(private readonly sign: string) {}
 
-  callStarted(id: string, steps: Step[]): void {
+  /** `orphansOnly` where the agent's next command may have started by the time that this one is known to have ended. */
+  callStarted(id: string, steps: Step[], orphansOnly: boolean): void {
     if (process.platform !== 'linux' || !steps.some((step) => isChanging(step.class))) return;
     const named = steps.flatMap((step) => (step.class === 'write' ? step.named.map(({ path }) => path) : []));
-    this.running.set(id, { after: latestPid(), named });
+    this.running.set(id, { after: latestPid(), named, orphansOnly });
   }
 
   /** Without an id, for every call. */
   callEnded(id?: string): void {
-    for (const [call, { after, named }] of this.running) {
+    for (const [call, { after, named, orphansOnly }] of this.running) {
       if (id !== undefined && id !== call) continue;
       this.running.delete(call);
       const pids = pidsAfter(after).filter((pid) => environmentOf(pid)?.includes(this.sign));
-      const isOrphaned = pids.some((pid) => !isDescendant(pid, process.pid));
-      if (pids.length > 0) this.left.push(new Leftover(call, pids, named, isOrphaned));
+      const orphans = pids.filter((pid) => !isDescendant(pid, process.pid));
+      const left = orphansOnly || orphans.length > 0 ? orphans : pids;
+      if (left.length > 0) this.left.push(new Leftover(call, left, named, orphans.length > 0));
     }
   }
 
@@ -49,15 +51,4 @@ export class Leftovers {
     }
     return authors;
   }
-}
-
-function latestPid(): number {
-  return Number(readFileSync('/proc/loadavg', 'latin1').split(' ')[4]);
-}
-
-/** Numbers are given out in order, and start again at the top. */
-function pidsAfter(first: number): number[] {
-  const last = latestPid();
-  const isNew = (pid: number): boolean => (first <= last ? pid > first && pid <= last : pid > first || pid <= last);
-  return readdirSync('/proc').map(Number).filter(isNew);
 }

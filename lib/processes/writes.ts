@@ -8,11 +8,26 @@ export interface Written {
   all: number;
   /** Pages that it has dirtied on a disk. */
   disk: number;
+  /** False for a process that is closed to us. */
+  counted: boolean;
 }
 
-export function writtenBy(pid: number): Written {
-  const io = readProc(pid, 'io') ?? '';
-  return { all: Number(/^wchar: (\d+)/m.exec(io)?.[1] ?? 0), disk: Number(/^write_bytes: (\d+)/m.exec(io)?.[1] ?? 0) };
+/** Pages that its own threads have dirtied, without its children's. */
+export function ownDiskWrites(pid: number): number {
+  try {
+    return readdirSync(`/proc/${pid}/task`).reduce((sum, thread) => sum + writtenBy(pid, `task/${thread}/io`).disk, 0);
+  } catch {
+    return 0;
+  }
+}
+
+export function writtenBy(pid: number, file: string = 'io'): Written {
+  const io = readProc(pid, file) ?? '';
+  return {
+    counted: io !== '',
+    all: Number(/^wchar: (\d+)/m.exec(io)?.[1] ?? 0),
+    disk: Number(/^write_bytes: (\d+)/m.exec(io)?.[1] ?? 0),
+  };
 }
 
 /** The regular files that it holds open for writing, with when each was last written. */

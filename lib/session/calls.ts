@@ -218,9 +218,8 @@ export class Calls {
     else this.release(call.id, false);
     if (outcome !== 'deny') this.parts.origins?.callStarted(call);
     if (outcome !== 'deny' && call.name !== SCRIPT) this.parts.git.letThrough(call.id);
-    // Without hooks, every change in a turn is the agent's already.
-    if (outcome !== 'deny' && call.tool === 'shell' && !this.parts.witness)
-      this.parts.leftovers.callStarted(call.id, facts.steps);
+    if (outcome !== 'deny' && call.tool === 'shell')
+      this.parts.leftovers.callStarted(call.id, facts.steps, this.parts.witness !== undefined);
     if (outcome !== 'deny') await this.parts.observers.callStarted(call, facts);
     if (this.open.size > MOST_OPEN) this.release(this.open.keys().next().value ?? '', true);
     const wantedTrust = decision === 'deny' && verdict.hazard?.kind === 'untrusted';

@@ -13,6 +13,8 @@ export interface Witness {
   /** The call that last wrote the file. Undefined is the agent's own process. `during` was running then. */
   authorOf(file: string, during?: string): string | undefined;
   seesReads(): boolean;
+  /** Told when the agent prints on its terminal. */
+  printed?(): void;
 }
 
 export interface Unhooked {
@@ -31,6 +33,8 @@ export interface Unhooked {
   accessed(read: string[]): void;
   /** Takes what the agent prints on its terminal, one character a byte. */
   printed(bytes: string): void;
+  /** Takes a snapshot. `arePersons` is asked first about the files that differ, which are otherwise the agent's. */
+  sortOut(arePersons: (changed: string[]) => boolean): Promise<void>;
   note(text: string): void;
 }
 
@@ -50,14 +54,19 @@ export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void,
       if (read.length + opened.length + shown.length > 0)
         meanwhile(() => parts.log.record({ type: 'access', read, opened, shown }));
     },
-    printed: (bytes) => void (parts.witness && terminal.push(bytes)),
+    printed(bytes) {
+      if (parts.witness) terminal.push(bytes);
+      parts.witness?.printed?.();
+    },
+    sortOut: (arePersons) =>
+      parts.inOrder(async () => parts.keeper.lulled(arePersons(await parts.keeper.changedSince()))),
     note: (text) => meanwhile(() => parts.log.record({ type: 'note', text })),
   };
 }
 
 /** One record for each author, the agent's own writes last. */
 export function byAuthor(record: JournalRecord, witness: Witness | undefined): JournalRecord[] {
-  if (!witness || record.type !== 'change') return [record];
+  if (!witness || record.type !== 'change' || record.late) return [record];
   const { authorOf, seesReads } = witness;
   const groups = new Map<string | undefined, ChangeRecord['files']>();
   for (const file of record.files) {

@@ -23,6 +23,8 @@ export interface Keeper {
   changedSince(): Promise<string[]>;
   /** Records these files' changes, by the call that left their writer running. Never rejects. */
   writtenLate(authors: Map<string, string[]>): Promise<void>;
+  /** Records a whole turn so far. With `byPerson`, what `changedSince` has just found is left out of it. Never rejects. */
+  lulled(byPerson: boolean): Promise<void>;
   /** Ends the calls that got no result, or the whole turn. Never rejects. */
   turnEnded(): Promise<void>;
   /** Why a snapshot does not fully cover the targets. Never rejects. */
@@ -67,6 +69,7 @@ export function openKeeper(options: KeeperOptions): Keeper {
     afterCall: (id, { ran } = { ran: true }) => orNote(thread.ask('afterCall', id, ran)),
     changedSince: () => (thread.ask('changedSince') as Promise<string[]>).catch(() => []),
     writtenLate: (authors) => orNote(thread.ask('writtenLate', authors)),
+    lulled: (byPerson) => orNote(thread.ask('lulled', byPerson)),
     turnEnded: () => orNote(early.started ? askEarly('turnEnded') : thread.ask('turnEnded')),
     uncovered: (targets) => inTime(thread.ask('uncovered', targets) as Promise<string | undefined>).catch(messageOf),
     async close() {

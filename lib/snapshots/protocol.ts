@@ -14,7 +14,15 @@ export interface KeeperOptions {
 }
 
 export type Method =
-  'turnStarted' | 'beforeCall' | 'afterCall' | 'changedSince' | 'writtenLate' | 'turnEnded' | 'uncovered' | 'close';
+  | 'turnStarted'
+  | 'beforeCall'
+  | 'afterCall'
+  | 'changedSince'
+  | 'writtenLate'
+  | 'lulled'
+  | 'turnEnded'
+  | 'uncovered'
+  | 'close';
 
 export interface Request<Name extends Method = Method> {
   method: Name;

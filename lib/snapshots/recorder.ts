@@ -50,6 +50,8 @@ export class Recorder {
   private stopHeart: (() => void) | undefined;
   /** Under an agent without hooks, the turn so far stands for all its calls. */
   private turn: OpenCall | undefined;
+  /** What `changedSince` last saw. */
+  private listed: Roots | undefined;
 
   constructor(
     private readonly project: Project,
@@ -115,7 +117,7 @@ export class Recorder {
 
   changedSince(): string[] {
     const paths: string[] = [];
-    for (const change of this.changes(this.last?.roots, this.camera.look()))
+    for (const change of this.changes(this.last?.roots, (this.listed = this.camera.look())))
       for (const { path } of changedFiles([change])) paths.push(path);
     return paths;
   }
@@ -129,6 +131,19 @@ export class Recorder {
       for (const id of authors.keys()) this.afterCall(`late ${id}`, true);
     } finally {
       for (const id of authors.keys()) this.afterCall(`late ${id}`, false);
+    }
+  }
+
+  lulled(byPerson: boolean): void {
+    if (!this.turn) return;
+    if (!byPerson || !this.listed || !isSameTree(this.listed, this.camera.look())) return void this.catchUp();
+    this.turn = undefined;
+    try {
+      this.publishClaim();
+      this.take();
+    } finally {
+      this.turn = new OpenCall('all', this.last?.id ?? '');
+      this.publishClaim();
     }
   }
 

@@ -112,6 +112,42 @@ describe('changes made by commands', () => {
     expect(s.verdicts()).toEqual([null]);
   });
 
+  test('a scratch file that comes and goes is no change, though a check that met it does not verify the rest', () => {
+    const s = story();
+    const scratch = () => {
+      s.write('try.js', { changes: { 'try.js': 'added' } });
+      s.sh('npm test');
+      s.sh('rm try.js', 0, { changes: { 'try.js': 'deleted' } });
+    };
+    scratch();
+    expect(s.last()).toMatchObject({ verdict: null, changed: [] });
+    s.turn();
+    s.edit('src/a.js');
+    scratch();
+    expect(s.last()).toMatchObject({ verdict: U, changed: ['src/a.js'] });
+  });
+
+  test('what a leftover process writes counts when it happens, unless it is a log', () => {
+    const s = story();
+    const { id } = s.sh('./watch &');
+    const late = (file) =>
+      s.add({
+        type: 'change',
+        id,
+        before: 'gone',
+        after: 'gone',
+        late: true,
+        files: [{ path: s.absolute(file), change: 'modified' }],
+      });
+    s.turn();
+    s.edit('src/a.js');
+    s.sh('npm test');
+    late('watch.log');
+    expect(s.verdicts()).toEqual([null, V]);
+    late('src/b.js');
+    expect(s.verdicts()).toEqual([null, U]);
+  });
+
   test('a change that is recorded late is placed at its call', () => {
     const s = story();
     const { id } = s.sh('./generate');

@@ -166,7 +166,7 @@ describe.each(WATCHES)('the %s watch', (watch) => {
     const box = await project();
     const screen = openScreen(box, TORI, ['wrap', '--auto', '--watch', watch, ...PYTHON]);
     await screen.waitFor('ready');
-    screen.type('[["write", "a.js", "one"]]\r');
+    screen.type('[["write", "a.js", "one"], ["sh", "base64 .env"]]\r');
     await screen.waitFor('turn 1 done');
     screen.type('[["write", "b.js", "two"], ["sh", "gh pr merge 1 | cat"]]\r');
     await screen.waitFor(ARMED);
@@ -176,11 +176,36 @@ describe.each(WATCHES)('the %s watch', (watch) => {
     await screen.waitFor('turn 2 done');
     screen.type('\x04');
     expect(await screen.exited).toBe(0);
-    expect((await box.turns()).map(({ changed, calls }) => [changed, calls.length])).toEqual([
-      [['a.js'], 0],
-      [['b.js'], 1],
+    const shown = ({ secrets }) => secrets.filter(({ claim }) => claim === 'shown').map(({ path }) => path);
+    expect((await box.turns()).map((turn) => [turn.changed, turn.calls.length, shown(turn)])).toEqual([
+      [['a.js'], 1, ['.env']],
+      [['b.js'], 1, []],
     ]);
   });
+
+  test.runIf(process.platform === 'linux')(
+    "leaves out the person's edit at the prompt, but not a silent deletion",
+    async () => {
+      const agent = `import os
+print('ready', flush=True)
+with open('../new', 'w') as file: file.write('one')
+os.rename('../new', 'a.js')
+input()
+os.remove('c.js')
+input()`;
+      const box = await project();
+      const screen = openScreen(box, TORI, ['wrap', '--auto', '--watch', watch, 'python3', '-c', agent]);
+      const changed = async () => (await box.turns()).map((turn) => turn.changed);
+      await vi.waitFor(async () => expect(await changed()).toEqual([['a.js']]), 30_000);
+      box.write({ 'b.js': 'by the person' });
+      screen.type('\r');
+      await vi.waitFor(async () => expect(await changed()).toEqual([['a.js'], ['c.js']]), 30_000);
+      screen.type('\r');
+      await screen.exited;
+      await box.tori(['undo', '--yes', '--turn', '1'], { reject: true });
+      expect(box.git('status', '--short')).toBe(' M b.js\n');
+    },
+  );
 
   test('leaves a server able to start programs after tori has gone', async () => {
     const box = await project();
@@ -216,6 +241,18 @@ describe.runIf(process.platform === 'linux')('only the exec watch', () => {
       'deny sh',
       'deny cat',
     ]);
+  });
+
+  test('takes no edit that the agent makes during a check for the output of that check', async () => {
+    const agent = `import subprocess
+check = subprocess.Popen(['pytest'], stdin=subprocess.PIPE)
+for name in 'a.js', 'b.js':
+    with open(name, 'w') as file: file.write('edited')
+subprocess.run(['ls'])
+check.communicate()`;
+    const box = await project({ homeFiles: { 'bin/pytest': '#!/bin/sh\nread -r _\nexit 0\n' } });
+    await box.tori(['wrap', '--auto', 'python3', '-c', agent]);
+    expect(await box.turns()).toMatchObject([{ verdict: 'unverified', checks: [{ result: 'passed' }] }]);
   });
 
   test('cannot be nested, so an inner tori falls back to shims and says so', async () => {

@@ -3,9 +3,11 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { codeOf, messageOf } from '../../errors.ts';
 import { whenReadable } from '../../libc.ts';
+import { processOf } from '../../processes/table.ts';
 import { isOwnFolder, listFolder } from '../../secrets/find.ts';
 import { IN, type Inotify, openInotify } from '../inotify.ts';
 import { FileStory } from './file-story.ts';
+import { Writer } from './file-writer.ts';
 
 const IS_FOLDER = 0x40000000;
 const WRITES = IN.MODIFY | IN.MOVED_FROM | IN.MOVED_TO | IN.CREATE | IN.DELETE | IN.ATTRIB;
@@ -18,17 +20,22 @@ const DOUBT = 'Changes are still recorded, but edits made without reading are no
 
 export class FileEvents {
   readonly story = new FileStory();
+  /** How many calls there have been, events that change a file, and among those, events that fill one. */
+  readonly tally = { calls: 0, writes: 0, fills: 0 };
+  /** Told when a file has changed or a call has ended. */
+  onStir: (() => void) | undefined;
   private inotify: Inotify | undefined;
   private stopFollowing: (() => void) | undefined;
   private readonly folders = new Map<number, string>();
   /** The call that holds each marker. */
   private readonly holds = new Map<string, string>();
-  private holdCount = 0;
+  private agent: Writer | undefined;
   private heldAt = 0;
   private markers = -1;
   private full = false;
   private overflowed = false;
-  private asides = 0;
+  /** Of tori's own pieces of work, how many may read any file, and how many only what has changed. */
+  private readonly asides = { any: 0, changed: 0 };
 
   constructor(
     private readonly markerFolder: string,
@@ -38,6 +45,11 @@ export class FileEvents {
   /** Whether every read in the project so far has been seen. */
   get seesReads(): boolean {
     return this.markers >= 0 && !this.full && !this.overflowed;
+  }
+
+  /** Whether a call is running. */
+  get isHeld(): boolean {
+    return this.holds.size > 0;
   }
 
   start(root: string): void {
@@ -56,12 +68,15 @@ export class FileEvents {
   /**
    * Lays file events on the call, and gives a file for its process to hold open. The closing of that file is queued
    * before the agent can learn that the process has ended, so no event of the agent's is taken for the call's.
+   * `pid` is given where the agent itself started the process.
    */
-  hold(call: string): string | undefined {
+  hold(call: string, pid?: number): string | undefined {
     if (this.markers < 0) return undefined;
     this.drain();
     this.story.callStarted(call);
-    const name = String(++this.holdCount);
+    const agent = pid && processOf(pid)?.parent;
+    this.agent = agent ? new Writer(agent) : undefined;
+    const name = String(++this.tally.calls);
     this.holds.set(name, call);
     this.heldAt = performance.now();
     writeFileSync(path.join(this.markerFolder, name), '', { mode: 0o600 });
@@ -75,21 +90,27 @@ export class FileEvents {
   }
 
   /** Leaves out the reads made during tori's own work. */
-  async aside<Result>(work: () => Promise<Result>): Promise<Result> {
+  async aside<Result>(work: () => Promise<Result>, reads: 'any' | 'changed' = 'any'): Promise<Result> {
     this.drain();
-    this.asides++;
+    this.asides[reads]++;
     try {
       return await work();
     } finally {
       this.drain();
-      this.asides--;
+      this.asides[reads]--;
     }
   }
 
   /** Gives the number of events. */
   drain(): number {
     const at = performance.now();
-    const events = this.inotify?.drain() ?? [];
+    const { writes } = this.tally;
+    let events = this.inotify?.drain() ?? [];
+    const agentWrote = this.isHeld && this.agent?.hasWritten();
+    if (agentWrote) events = events.concat(this.inotify?.drain() ?? []);
+    // After a call's end, the agent's writes are known to be its own, and explain what it has written.
+    const callEnded = events.some(({ watch }) => watch === this.markers);
+    const byAgent = agentWrote === true && !callEnded;
     for (const { watch, mask, name } of events) {
       if (mask & IN.Q_OVERFLOW && !this.overflowed) {
         this.overflowed = true;
@@ -100,11 +121,14 @@ export class FileEvents {
       const folder = this.folders.get(watch);
       if (folder === undefined || !name || (mask & IS_FOLDER && !(mask & WRITES))) continue;
       const file = `${folder}/${Buffer.from(name, 'latin1').toString()}`;
-      if (mask & WRITES) this.story.wrote(file, at);
+      if (mask & WRITES) this.tally.writes++;
+      if (mask & IN.MODIFY) this.tally.fills++;
+      if (mask & WRITES) this.story.wrote(file, at, byAgent);
       else if (mask & IN.CLOSE_NOWRITE) this.story.read(file, at);
-      else if (this.asides === 0) this.story.opened(file);
+      else if (!this.isOwnRead(file)) this.story.opened(file);
       if (mask & IS_FOLDER && mask & (IN.CREATE | IN.MOVED_TO) && isOwnFolder(name)) this.watchTree(file);
     }
+    if (this.tally.writes > writes || callEnded) this.onStir?.();
     return events.length;
   }
 
@@ -112,6 +136,10 @@ export class FileEvents {
     this.stopFollowing?.();
     this.inotify?.close();
     this.inotify = undefined;
+  }
+
+  private isOwnRead(file: string): boolean {
+    return this.asides.any > 0 || (this.asides.changed > 0 && this.story.wasWritten(file));
   }
 
   private release(marker: string): void {
@@ -128,7 +156,7 @@ export class FileEvents {
     this.stopFollowing = stop;
     const take = (): void => {
       if (this.drain() === 0) return this.follow(descriptor);
-      const isLongCall = this.holds.size > 0 && performance.now() - this.heldAt > LONG_CALL_MS;
+      const isLongCall = this.isHeld && performance.now() - this.heldAt > LONG_CALL_MS;
       const timer = setTimeout(take, isLongCall ? PAUSE_MS.inLongCall : PAUSE_MS.usual).unref();
       this.stopFollowing = () => clearTimeout(timer);
     };

@@ -13,10 +13,12 @@ export class FileStory {
   private readonly authors = new Map<string, string | undefined>();
   private reads: { file: string; at: number }[] = [];
   private readonly open = new Set<string>();
+  private readonly despiteCall = new Set<string>();
   private readonly written = new Set<string>();
 
   callStarted(id: string): void {
     this.call = id;
+    this.despiteCall.clear();
   }
 
   callEnded(id: string): void {
@@ -33,9 +35,12 @@ export class FileStory {
     if (this.open.delete(file) && !this.written.has(file)) this.reads.push({ file, at });
   }
 
-  wrote(file: string, at: number): void {
-    this.authors.set(file, this.call);
-    if (this.call !== undefined || this.written.has(file)) return;
+  /** `byAgent`: although a call may be running. The rest of that write comes later, and stays the agent's. */
+  wrote(file: string, at: number, byAgent: boolean = false): void {
+    if (byAgent) this.despiteCall.add(file);
+    const author = this.despiteCall.has(file) ? undefined : this.call;
+    this.authors.set(file, author);
+    if (author !== undefined || this.written.has(file)) return;
     this.written.add(file);
     for (let index = this.reads.length - 1; at - (this.reads[index]?.at ?? -Infinity) <= OWN_READ_MS; index--) {
       if (this.reads[index]?.file === file) return void this.reads.splice(index, 1);
@@ -46,6 +51,11 @@ export class FileStory {
   authorOf(file: string): string | undefined {
     const folder = path.dirname(file);
     return this.authors.has(file) || folder === file ? this.authors.get(file) : this.authorOf(folder);
+  }
+
+  wasWritten(file: string): boolean {
+    const folder = path.dirname(file);
+    return this.authors.has(file) || (folder !== file && this.wasWritten(folder));
   }
 
   /** The files that the agent has read since the last time. */

@@ -7,6 +7,7 @@ import { watchObstacle } from '../exec/obstacle.ts';
 import { openExecWatch } from '../exec/watch.ts';
 import { Commands } from './commands.ts';
 import { FileEvents } from './file-events.ts';
+import { Lull } from './file-lull.ts';
 import { Lineage } from './lineage.ts';
 import type { Start, Verdict, Watch } from './start.ts';
 
@@ -17,7 +18,12 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
   const files = new FileEvents(path.join(host.runFolder, 'markers'), unhooked.note);
   const commands = new Commands(host, files);
   const lineage = new Lineage(commands, randomToken().slice(0, 8));
-  unhooked.begin({ authorOf: (file) => (files.drain(), files.story.authorOf(file)), seesReads: () => files.seesReads });
+  const lull = new Lull(files, unhooked, `TORI_SESSION=${host.env.TORI_SESSION}`);
+  unhooked.begin({
+    printed: () => lull.printed(),
+    authorOf: (file) => (files.drain(), files.story.authorOf(file)),
+    seesReads: () => files.seesReads,
+  });
 
   const startTurn = async (text: string): Promise<void> => {
     await host.send({ type: 'prompt', text, mentions: [] });
@@ -41,7 +47,9 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
   const judge = async (start: Start): Promise<Verdict> => {
     if (begun) {
       const { refusal, tag, role, repeats } = await lineage.judge(start);
-      return refusal === undefined && tag && role.call ? { marker: files.hold(role.call), tag } : { refusal, repeats };
+      return refusal === undefined && tag && role.call
+        ? { marker: files.hold(role.call, start.pid), tag }
+        : { refusal, repeats };
     }
     begun = true;
     lineage.begin(start);
@@ -64,7 +72,7 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
     onStart: watch.onStart,
     async onSubmit() {
       await ready;
-      files.drain();
+      await lull.settle();
       const nothingYet = !submitted && commands.count === 0 && !files.story.hasWrites;
       submitted = true;
       if (nothingYet) return;
@@ -73,6 +81,7 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
     },
     async close() {
       await ready;
+      lull.close();
       await watch.close();
       await endTurn();
       commands.close();

@@ -50,7 +50,7 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
     if (refusal !== undefined) return `refused ${refusal}`;
     if (role.part !== 'child') return 'chain';
     // A shell that was found late holds no marker, so each program of its line holds one.
-    const marker = role.call && (tag || !call) ? files.hold(role.call) : undefined;
+    const marker = role.call && (tag || !call) ? files.hold(role.call, tag ? start.pid : undefined) : undefined;
     return `child ${role.call ?? NO_CALL} ${marker ?? ''}`;
   });
 
