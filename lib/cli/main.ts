@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { codeOf, lastWordOn, ToriError } from '../errors.ts';
+import { followMoves } from '../project/moves.ts';
 import { COMMANDS, type CommandModule } from './commands.ts';
 import { hasScreen } from './has-screen.ts';
 import { warn } from './output.ts';
@@ -26,6 +27,7 @@ export async function main(args: string[], load: Load, bare?: () => Promise<void
     load,
   );
   try {
+    await followMoves();
     if (bare && args.length === 0 && hasScreen()) await bare();
     else await program.parseAsync(args, { from: 'user' });
   } catch (error) {

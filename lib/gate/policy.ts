@@ -1,4 +1,5 @@
 import { warn } from '../cli/output.ts';
+import { limitsLeftBehind } from '../settings/left-behind.ts';
 import { loadPolicy, type Policy } from '../settings/policy.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
 
@@ -13,5 +14,5 @@ export function policyFor(root: string, settings: Settings = loadSettings()): Po
 export function reportProblems(root: string): string | undefined {
   const { problems, damaged } = policyFor(root);
   for (const problem of [...problems, ...loadSettings().problems]) warn(problem);
-  return damaged;
+  return damaged ?? limitsLeftBehind(root);
 }

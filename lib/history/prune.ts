@@ -8,15 +8,22 @@ import { listSessions } from '../session/journal-list.ts';
 import { taintFile } from '../session/journal-taint.ts';
 import { knownRuns } from '../session/runs.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { namesIn } from '../stored/files.ts';
+import { modified, namesIn } from '../stored/files.ts';
+import { placesFolder } from '../stored/places.ts';
 import { daysAgo } from './days.ts';
+
+/** Longer than snapshots are kept. */
+const PLACES_OUTLAST_DAYS = 60;
 
 /** `scratch` is a folder on the same disk, which is cleared away if tori is killed. */
 export async function pruneHistory(scratch: string): Promise<void> {
   const { history, damaged, problems } = loadSettings();
   // The default must not stand in for a longer time that was mistyped.
   if (damaged || problems.some((problem) => /\bhistory\b|sessionDays|auditDays/i.test(problem))) return;
-  if (history.sessionDays !== 'forever') pruneSessions(daysAgo(history.sessionDays));
+  if (history.sessionDays !== 'forever') {
+    pruneSessions(daysAgo(history.sessionDays));
+    prunePlaces(daysAgo(history.sessionDays + PLACES_OUTLAST_DAYS));
+  }
   if (history.auditDays !== 'forever') await pruneAudit(daysAgo(history.auditDays), scratch);
 }
 
@@ -35,4 +42,9 @@ function pruneSessions(before: number): void {
     const file = path.join(conversationsFolder(), name);
     if (isOld(file) && !kept.has(readPointer(file))) fs.rmSync(file, { force: true });
   }
+}
+
+function prunePlaces(before: number): void {
+  for (const file of namesIn(placesFolder()).map((name) => path.join(placesFolder(), name)))
+    if (modified(file) < before) fs.rmSync(file, { force: true });
 }

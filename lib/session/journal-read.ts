@@ -3,12 +3,13 @@ import { is } from 'valibot';
 import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { parseObject } from '../stored/files.ts';
+import { relocator } from '../stored/places.ts';
 import type { SessionInfo } from './journal-list.ts';
 import { DAMAGED } from './journal-taint.ts';
 import { JOURNAL_VERSION, type JournalRecord, RECORDS, type SessionRecord } from './records.ts';
 
-/** Room for a first line that holds three paths of the greatest length. */
-const HEADER_BYTES = 16_384;
+/** Room for a first line whose paths are all of the greatest length. */
+const HEADER_BYTES = 32_768;
 
 /** Every record, the header first. A torn or damaged line reads as a taint, which is what it may have been. */
 export function readJournal(session: SessionInfo): JournalRecord[] {
@@ -31,19 +32,21 @@ export function followJournal(session: SessionInfo, from: number = 0): () => Jou
 export function readHeader(session: SessionInfo): SessionRecord {
   const { id, file } = session;
   const bytes = readBytes(session, 0, HEADER_BYTES);
-  const first = parseObject(bytes.toString('utf8', 0, bytes.indexOf('\n') + 1));
+  const line = bytes.toString('utf8', 0, bytes.indexOf('\n') + 1);
+  const first = parseObject(line);
   if (typeof first.version === 'number' && first.version > JOURNAL_VERSION) {
     throw new ToriError(
       `Session ${id} was recorded by a newer tori (format ${first.version}; this one reads ${JOURNAL_VERSION}). Update tori to open it.`,
     );
   }
-  if (first.type === 'session' && is(RECORDS.session, first)) return { ...first, type: 'session', id };
+  if (first.type === 'session' && is(RECORDS.session, first))
+    return { ...JSON.parse(relocator(first.births)(line)), id, births: first.births };
   throw new ToriError(`The journal of session ${id} has lost its first line. Remove ${tildify(file)} to forget it.`);
 }
 
 function parseLines(text: string, header: SessionRecord): JournalRecord[] {
   const records: JournalRecord[] = [];
-  for (const line of text.split('\n')) {
+  for (const line of relocator(header.births)(text).split('\n')) {
     if (!line) continue;
     const record = parseObject(line);
     const { type } = record;

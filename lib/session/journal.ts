@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
+import { birthsOf } from '../stored/places.ts';
 import { journalFile, type SessionInfo } from './journal-list.ts';
 import { readHeader } from './journal-read.ts';
 import { copyTaint, taintFile } from './journal-taint.ts';
@@ -25,7 +26,8 @@ export function createJournal(header: JournalHeader, id: string = randomBytes(5)
 
 /** A journal in a file of the caller's choosing, which must not exist yet. */
 export function startJournal(file: string, header: Omit<SessionRecord, 'type' | 'version'>): Journal {
-  const journal = openJournal({ type: 'session', version: JOURNAL_VERSION, ...header }, file, 'ax+');
+  const births = orExplain(file, () => birthsOf([header.project, header.projectMain, header.projectId]));
+  const journal = openJournal({ type: 'session', version: JOURNAL_VERSION, ...header, births }, file, 'ax+');
   journal.append(journal.header);
   return journal;
 }

@@ -2,6 +2,7 @@
 // Paths are absolute. `at` is milliseconds since 1970. Readers skip types and fields that they do not know.
 import * as v from 'valibot';
 import { flag, maybe, number, text, texts, time } from '../stored/fields.ts';
+import { BIRTHS } from '../stored/places.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -44,6 +45,8 @@ export const RECORDS = {
     projectId: text,
     /** `Project.main`, under which the project's settings are kept. */
     projectMain: text,
+    /** By which those folders are found again after a move. */
+    births: BIRTHS,
     /** The agent's own transcript that it was made from, its size with its subagents', and how many rows were skipped. */
     imported: v.optional(v.object({ from: text, bytes: number, skipped: number })),
   }),

@@ -30,6 +30,6 @@ export function snapshotFinder(): (id: string) => Snapshot | undefined {
     const [, logId, number] = /^([\da-f]{8})-(\d+)$/.exec(id.trim().toLowerCase()) ?? [];
     if (!logId) return undefined;
     if (!logs.has(logId)) logs.set(logId, Store.all().flatMap((store) => readLog(store, logId) ?? [])[0]);
-    return logs.get(logId)?.snapshots[Number(number) - 1];
+    return logs.get(logId)?.snapshots.find((each) => each.id === `${logId}-${Number(number)}`);
   };
 }

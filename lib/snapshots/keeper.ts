@@ -63,7 +63,7 @@ export function openKeeper(options: KeeperOptions): Keeper {
       // The agent's shell follows a folder that was moved, and would change files that no snapshot looks at.
       const { root } = options.project;
       if (existsSync(root)) return snapshot(inTime(thread.ask('beforeCall', call.id, filesOf(call))));
-      const gone = `${tildify(root)} has been moved or deleted. Put it back, or start tori again where it is now. After a deletion, make the folder again, pick an id from \`tori snapshots\` there, and run \`tori undo ID --force -- .\``;
+      const gone = `${tildify(root)} has been moved or deleted. Put it back, or start tori again where it is now: its sessions and snapshots go with it. After a deletion, make the folder again, pick an id from \`tori snapshots\` there, and run \`tori undo ID --force -- .\``;
       return snapshot(Promise.reject(new Error(gone)));
     },
     afterCall: (id, { ran } = { ran: true }) => orNote(thread.ask('afterCall', id, ran)),

@@ -1,22 +1,16 @@
 // The list of snapshots. Each run of tori appends to a log of its own, and holds a lock on it while it lives.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import { birthsOf } from '../stored/places.ts';
 import { namesIn, statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { isHeld, lock } from './lock.ts';
+import { type Claim, type Header, type Line, parseLog } from './log-lines.ts';
 import type { SecretPlace } from './secret-places.ts';
 import { inFolder, using, type Store } from './store.ts';
 import { isStored, TreeReader, type Entry, type Roots } from './tree.ts';
 
-/** What the session answers for while its calls run: every change, or only those at or under these raw paths. */
-export type Claim = 'all' | string[];
-
-type Line =
-  | { type: 'log'; at: number; project: Project; undo?: true }
-  | { type: 'snapshot'; at: number; session: string; turn?: true; roots: Roots }
-  | { type: 'secrets'; at: number; places: SecretPlace[] }
-  /** In force until the next one. With `back`, which stored logs may have, it also holds for the turn so far. */
-  | { type: 'claim'; at: number; claim?: Claim; back?: true };
+export type { Claim };
 
 export interface Snapshot {
   id: string;
@@ -62,7 +56,13 @@ export class LogWriter {
       0,
     );
     lock(log.descriptor, 'exclusive', 1000);
-    log.append({ type: 'log', at: Date.now(), project, undo });
+    log.append({
+      type: 'log',
+      at: Date.now(),
+      project,
+      births: birthsOf([project.root, project.main, project.id]),
+      undo,
+    });
     return log;
   }
 
@@ -73,7 +73,7 @@ export class LogWriter {
 
   /** Returns the snapshot's id. */
   snapshot(roots: Roots, session: string, turn?: true): string {
-    this.append({ type: 'snapshot', at: Date.now(), session, turn, roots });
+    this.append({ type: 'snapshot', at: Date.now(), number: this.count + 1, session, turn, roots });
     return snapshotId(this.id, ++this.count);
   }
 
@@ -101,7 +101,7 @@ export class LogWriter {
   }
 
   /** The line break comes first, so that a line cut short by a full disk spoils no other. */
-  private append(line: Line): void {
+  private append(line: Header | Line): void {
     fs.writeFileSync(this.descriptor, `\n${JSON.stringify(line)}`);
   }
 }
@@ -125,8 +125,9 @@ export function readLogs(store: Store): Log[] {
 
 export function readLog(store: Store, id: string): Log | undefined {
   const file = fileOf(store, id);
-  const [header, ...lines] = statOf(file) ? parseLines(fs.readFileSync(file, 'utf8')) : [];
-  if (header?.type !== 'log') return undefined;
+  const parsed = statOf(file) && parseLog(file, fs.readFileSync(file, 'utf8'));
+  if (!parsed) return undefined;
+  const { header, lines } = parsed;
   const log: Log = { id, store, file, project: header.project, undo: header.undo ?? false, snapshots: [], secrets: [] };
   const { snapshots } = log;
   let latest = header.at;
@@ -134,10 +135,10 @@ export function readLog(store: Store, id: string): Log | undefined {
     // Time orders everything from here on, so it must not run backwards where the clock was set back.
     line.at = latest = Math.max(line.at, latest);
     if (line.type === 'snapshot') {
-      const { at, session, turn = false, roots } = line;
+      const { at, number = snapshots.length + 1, session, turn = false, roots } = line;
       const since = Math.max(log.open?.since ?? 0, snapshots.at(-1)?.at ?? 0);
       snapshots.push({
-        id: snapshotId(id, snapshots.length + 1),
+        id: snapshotId(id, number),
         log,
         at,
         session,
@@ -160,8 +161,7 @@ export function readLog(store: Store, id: string): Log | undefined {
 export function projectOf(store: Store, logId: string): Project | undefined {
   const bytes = Buffer.alloc(32 * 1024);
   const length = using(fs.openSync(fileOf(store, logId), 'r'), (descriptor) => fs.readSync(descriptor, bytes));
-  const [header] = parseLines(bytes.toString('utf8', 0, length).split('\n', 2).join('\n'));
-  return header?.type === 'log' ? header.project : undefined;
+  return parseLog(fileOf(store, logId), bytes.toString('utf8', 0, length).split('\n', 2).join('\n'))?.header.project;
 }
 
 export function isLive(log: Log): boolean {
@@ -177,14 +177,4 @@ export function latestEntry(store: Store, path: string): Entry | undefined {
     if (entry?.kind === 'folder') return entry;
   }
   return undefined;
-}
-
-function parseLines(text: string): Line[] {
-  return text.split('\n').flatMap((line) => {
-    try {
-      return line ? [JSON.parse(line) as Line] : [];
-    } catch {
-      return [];
-    }
-  });
 }

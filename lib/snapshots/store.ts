@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, ToriError } from '../errors.ts';
 import { statePath } from '../paths.ts';
+import { pathsOf } from '../stored/places.ts';
 import { namesIn } from '../trust/files.ts';
 import { lock } from './lock.ts';
 
@@ -26,8 +27,9 @@ export class Store {
     this.temporary = `${folder}/objects/new/${randomUUID()}`;
   }
 
+  /** Named after the project's first path, so that it stays the same through a move. */
   static of(project: { main: string }): Store {
-    return new Store(statePath('snapshots', 'v1', idOf(project.main).slice(0, 16)));
+    return new Store(statePath('snapshots', 'v1', idOf(pathsOf(project.main)[0] ?? project.main).slice(0, 16)));
   }
 
   static all(): Store[] {

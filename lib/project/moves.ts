@@ -1,0 +1,33 @@
+// A project that was moved or renamed takes its sessions and snapshots along. Trust and settings go by its path.
+import fs from 'node:fs';
+import path from 'node:path';
+import { noticeMove } from '../stored/places.ts';
+import { findProject } from '../trust/project.ts';
+
+/** Looks whether the current folder, one above it or its repository has been moved. */
+export async function followMoves(): Promise<void> {
+  try {
+    const { root, main, id } = findProject(process.cwd());
+    const folders = new Set([main, id]);
+    for (let folder = root; folder !== '/'; folder = path.dirname(folder)) folders.add(folder);
+    for (const folder of folders) await noticeMove(folder, refileJournals);
+  } catch {
+    // The folder is gone, or the state cannot be written. The command says so if it matters, and the next tries again.
+  }
+}
+
+async function refileJournals(): Promise<void> {
+  const { journalFile, listSessions } = await import('../session/journal-list.ts');
+  const { readHeader } = await import('../session/journal-read.ts');
+  for (const session of listSessions()) {
+    let file: string;
+    try {
+      file = journalFile(readHeader(session).projectId, session.id);
+    } catch {
+      continue;
+    }
+    if (file === session.file) continue;
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    fs.renameSync(session.file, file);
+  }
+}
