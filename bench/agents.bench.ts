@@ -1,91 +1,101 @@
-// The time that tori adds to a tool call under each real agent, beside the time that cc-safety-net adds.
-// Run: scripts/isolate.sh npx tsx bench/agents.bench.ts [agent…]
-import { EventEmitter, once } from 'node:events';
+// The time that tori adds to each kind of tool call under each real agent, beside the time that cc-safety-net adds.
+// Run: scripts/isolate.sh npx tsx bench/agents.bench.ts [AGENT [KIND]]
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { AGENTS_BIN } from '../test/real/support/claude.ts';
 import { DRIVERS } from '../test/real/support/drivers.ts';
-import { createSandbox, TORI } from '../test/support/sandbox.ts';
-import { race, report } from './measure.ts';
+import { TORI } from '../test/support/sandbox.ts';
+import { type Guard, startAgent } from './agent-run.ts';
+import { median, report } from './measure.ts';
 
-const [WARM_UP, ROUNDS, SETTLE_MS] = [5, 40, 60];
+const [WARM_UP, ROUNDS] = [3, 25];
 /** Noise can put a very cheap guard below zero, which would turn the ratio round. */
 const RESOLUTION_MS = 0.1;
+
 const RIVAL = path.join(AGENTS_BIN, '../cc-safety-net/dist');
+const hook = (flag: string): string => `${process.execPath} ${RIVAL}/bin/cc-safety-net.js hook ${flag}`;
 /** cc-safety-net is a command hook for some agents, and runs inside the others. */
-const RIVALS = {
-  codex: { hook: '--codex' },
-  gemini: { hook: '--gemini-cli' },
-  copilot: { hook: '--copilot-cli' },
-  opencode: { files: { '.config/opencode/plugin/rival.js': `export { CCSafetyNetPlugin } from '${RIVAL}/index.js';` } },
-  pi: { files: { '.pi/agent/extensions/rival.js': `export { default } from '${RIVAL}/pi/index.js';` } },
+const RIVALS: Record<string, Guard> = {
+  claude: { hook: hook('--claude-code') },
+  codex: { hook: hook('--codex') },
+  gemini: { hook: hook('--gemini-cli') },
+  // It cannot read this Copilot's own payloads, and blocks every call. A hook named in Claude's way gets Claude's.
+  copilot: {
+    homeFiles: {
+      '.copilot/hooks/rival.json': JSON.stringify({
+        version: 1,
+        hooks: { PreToolUse: [{ type: 'command', bash: hook('--claude-code') }] },
+      }),
+    },
+  },
+  opencode: {
+    homeFiles: { '.config/opencode/plugin/rival.js': `export { CCSafetyNetPlugin } from '${RIVAL}/index.js';` },
+  },
+  pi: { homeFiles: { '.pi/agent/extensions/rival.js': `export { default } from '${RIVAL}/pi/index.js';` } },
 };
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(RIVALS)) {
-  const runs = { bare: await start(name, 'bare'), tori: await start(name, 'tori'), rival: await start(name, 'rival') };
-  try {
-    let count = 0;
-    const contenders = Object.fromEntries(
-      Object.entries(runs).map(([guard, run]) => [guard, () => run.call(`echo ${count++}`)]),
-    );
-    await race(WARM_UP, contenders);
-    const { bare, tori, rival } = await race(ROUNDS, contenders);
-    // A guard that was never loaded would cost nothing. The folder is a throwaway one.
-    for (const guard of ['tori', 'rival']) {
-      await runs[guard].call('git push --force');
-      if (!/tori|safety net/i.test(runs[guard].lastTold())) throw new Error(`${guard} did not guard ${name}`);
-    }
-    const inProcess = RIVALS[name].files ? ', in process' : '';
-    report(
-      `Added to a call under ${name} (${bare.toFixed(0)} ms bare)`,
-      tori - bare,
-      `cc-safety-net${inProcess}`,
-      Math.max(rival - bare, RESOLUTION_MS),
-      0.2,
-    );
-  } finally {
-    for (const run of Object.values(runs)) await run.end();
-  }
+const FILES = {
+  ...Object.fromEntries(Array.from({ length: WARM_UP + ROUNDS }, (_, n) => [`${n}.js`, `export default ${n};\n`])),
+  'small.js': '<0>\n',
+  'large.js': `<0>\n${'const line = 1234;\n'.repeat(55_000)}`,
+};
+
+interface Kind {
+  step(agent, project: string, round: number): object;
+  /** What shows that the last round's call really ran: in its result, or else in this file. */
+  leaves: string;
+  file?: string;
 }
 
-/** Starts an agent whose model holds each reply until `call` gives it a command, and then waits for the next request. */
-async function start(name, guard) {
+const LAST = WARM_UP + ROUNDS - 1;
+const edit = (file: string): Kind => ({
+  step: (agent, project, n) => agent.edit(`${project}/${file}`, `<${n}>`, `<${n + 1}>`),
+  leaves: `<${LAST + 1}>`,
+  file,
+});
+/** The large ones come last, since every later request carries what they told the model. */
+const KINDS: Record<string, Kind> = {
+  'a file read': { step: (agent, project, n) => agent.read(`${project}/${n}.js`), leaves: `default ${LAST}` },
+  'a command that reads': { step: (agent, _, n) => agent.shell(`cat ${n}.js | head -3`), leaves: `default ${LAST}` },
+  'a command that writes': { step: (agent, _, n) => agent.shell(`echo ${n} > out`), leaves: `${LAST}`, file: 'out' },
+  'a git command': { step: (agent, _, n) => agent.shell(`git log --format=%s-${n} -1`), leaves: `Start-${LAST}` },
+  'an edit': edit('small.js'),
+  'an edit of a 1 MB file': edit('large.js'),
+  'a command that prints 1 MB': { step: (agent, _, n) => agent.shell(`cat ${n}.js large.js`), leaves: `default ${LAST}` },
+};
+
+const [only, part = ''] = process.argv.slice(2);
+const kinds = Object.entries(KINDS).filter(([kind]) => kind.includes(part));
+for (const name of only ? [only] : Object.keys(RIVALS)) await compare(name);
+
+async function compare(name: string): Promise<void> {
   const agent = DRIVERS[name];
-  const rival = guard === 'rival' ? RIVALS[name] : {};
-  const box = createSandbox({ files: { 'a.txt': 'a\n' }, homeFiles: rival.files });
-  const turns = new EventEmitter();
-  const step = async () => {
-    const given = once(turns, 'command');
-    turns.emit('request');
-    const [command] = await given;
-    return command && agent.shell(command);
-  };
-  const hook = rival.hook && `${process.execPath} ${RIVAL}/bin/cc-safety-net.js hook ${rival.hook}`;
-  const model = await agent.setUp(box, { bench: Array(WARM_UP + ROUNDS + 2).fill(step) }, hook);
-  if (guard === 'tori') await box.tori(['trust', '--yes'], { reject: true });
-  const [file, ...args] = [
-    ...(guard === 'tori' ? [TORI, 'wrap', '--auto'] : []),
-    agent.bin,
-    ...agent.headless('[script:bench]'),
-  ];
-  const running = box.run(file, args);
-  const nextRequest = async () => void (await once(turns, 'request', { signal: AbortSignal.timeout(60_000) }));
-  await nextRequest();
-  return {
-    async call(command) {
-      // What the last agent does after its call must not be counted against this one.
-      await sleep(SETTLE_MS);
-      const started = performance.now();
-      turns.emit('command', command);
-      await nextRequest();
-      return performance.now() - started;
-    },
-    lastTold: () => model.told().split('\n').at(-1).replaceAll(box.root, ''),
-    async end() {
-      turns.emit('command');
-      await running;
-      model.close();
-      box.remove();
-    },
-  };
+  const guards = [{}, { prefix: [TORI, 'wrap', '--auto'] }, RIVALS[name]];
+  const steps = kinds.length * (LAST + 1) + 1;
+  const runs = await Promise.all(guards.map((guard) => startAgent(agent, guard, FILES, steps)));
+  try {
+    for (const [kind, { step, leaves, file }] of kinds) {
+      const rounds: number[][] = [];
+      for (let round = 0; round <= LAST; round++) {
+        const times: number[] = [];
+        for (const run of runs) times.push(await run.call(step(agent, run.box.project, round)));
+        rounds.push(times);
+      }
+      for (const run of runs) {
+        if (!(file ? run.box.read(file) : run.lastTold()).includes(leaves))
+          throw new Error(`${name} did not make ${kind}: ${run.lastTold().slice(0, 500)}`);
+      }
+      const timed = rounds.slice(WARM_UP);
+      // A call takes longer as the conversation grows, so each is compared with the bare one of its own round.
+      const added = (guard: number): number => median(timed.map((times) => times[guard] - times[0]));
+      const bare = median(timed.map(([time]) => time)).toFixed(0);
+      report(`${name}: added to ${kind} (${bare} ms bare)`, added(1), 'cc-safety-net', Math.max(added(2), RESOLUTION_MS), 0.2);
+    }
+    // A guard that was never loaded would cost nothing. The repository is a throwaway one, with no remote.
+    for (const run of runs.slice(1)) {
+      await run.call(agent.shell('git push --force'));
+      if (!/tori: |safety net/i.test(run.lastTold())) throw new Error(`A guard was not loaded: ${run.lastTold()}`);
+    }
+  } finally {
+    await Promise.all(runs.map((run) => run.end()));
+  }
 }

@@ -73,9 +73,10 @@ async function nextContent({ messages, tools }, scripts) {
   // A request without tools is a side job, such as a title.
   if (start < 0 || !tools?.length) return [{ type: 'text', text: 'ok' }];
   const name = markers[start][1];
-  const step = scripts[name]?.[messages.slice(start).filter((message) => message.role === 'assistant').length];
+  const next = scripts[name]?.[messages.slice(start).filter((message) => message.role === 'assistant').length];
+  const step = typeof next === 'function' ? await next() : next;
   if (!step) return [{ type: 'text', text: `done:${name}` }];
-  return [typeof step === 'function' ? await step() : step]
+  return [step]
     .flat()
     .map(({ tool, input }) => ({ type: 'tool_use', id: `toolu_${name}_${calls++}`, name: tool, input }));
 }
