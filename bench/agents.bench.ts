@@ -60,7 +60,10 @@ const KINDS: Record<string, Kind> = {
   'a git command': { step: (agent, _, n) => agent.shell(`git log --format=%s-${n} -1`), leaves: `Start-${LAST}` },
   'an edit': edit('small.js'),
   'an edit of a 1 MB file': edit('large.js'),
-  'a command that prints 1 MB': { step: (agent, _, n) => agent.shell(`cat ${n}.js large.js`), leaves: `default ${LAST}` },
+  'a command that prints 1 MB': {
+    step: (agent, _, n) => agent.shell(`cat ${n}.js large.js`),
+    leaves: `default ${LAST}`,
+  },
 };
 
 const [only, part = ''] = process.argv.slice(2);
@@ -88,7 +91,13 @@ async function compare(name: string): Promise<void> {
       // A call takes longer as the conversation grows, so each is compared with the bare one of its own round.
       const added = (guard: number): number => median(timed.map((times) => times[guard] - times[0]));
       const bare = median(timed.map(([time]) => time)).toFixed(0);
-      report(`${name}: added to ${kind} (${bare} ms bare)`, added(1), 'cc-safety-net', Math.max(added(2), RESOLUTION_MS), 0.2);
+      report(
+        `${name}: added to ${kind} (${bare} ms bare)`,
+        added(1),
+        'cc-safety-net',
+        Math.max(added(2), RESOLUTION_MS),
+        0.2,
+      );
     }
     // A guard that was never loaded would cost nothing. The repository is a throwaway one, with no remote.
     for (const run of runs.slice(1)) {

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=bash disable=SC2154
 # tori's pre-push and prepare-commit-msg hook.
 
 tori_input=

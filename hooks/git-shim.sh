@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2154
+# shellcheck shell=bash disable=SC2154
 # The `git` on a session's PATH. It lets tori see the repository first, even one that appeared a moment ago.
 
 tori_ask git-run "$@"

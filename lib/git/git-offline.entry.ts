@@ -10,7 +10,7 @@ import { parseRequest, proceed, refuse, skip } from './request.ts';
 import { commitRefusal, GATED_PUSH, isCommit, isPush, isScratch, staysInScratch } from './second-layer.ts';
 
 const [folder = '', root = '', hook = ''] = process.argv.slice(2);
-const request = parseRequest(hook, readFileSync(0, 'utf8'));
+const request = parseRequest(hook, readFileSync(0, 'utf8').slice(0, -1));
 const { invocation } = request;
 const repository = repositoryOf(invocation);
 const project = findProject(root);

@@ -87,7 +87,6 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
   const folder = path.join(runFolder, 'git');
   const files = new SessionFiles(folder, {
     folder,
-    relay: packageFile('hooks/relay.sh'),
     relay_file: relayFile,
     project: project.root,
     node: process.execPath,

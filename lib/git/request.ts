@@ -16,13 +16,9 @@ export interface Request {
   parameters: string;
 }
 
-/** The text's first line is a random separator, since an argument may hold any other text. */
+/** Each field follows a random `:SEPARATOR:`, since an argument may hold any other text. */
 export function parseRequest(hook: string, text: string): Request {
-  const end = text.indexOf('\n');
-  const [cwd, gitDir, index, parameters = '', ...words] = text
-    .slice(end + 1)
-    .split(text.slice(0, end))
-    .slice(0, -1);
+  const [, cwd, gitDir, index, parameters = '', ...words] = text.split(text.slice(0, text.indexOf(':', 1) + 1));
   if (!cwd?.startsWith('/')) throw new Error('the folder in which git runs is not known');
   // A pre-push hook sends the remote, and then its input.
   const asHook = { 'git-pre-push': ['push', ...words.slice(0, 1)], 'git-prepare-commit-msg': ['commit'] }[hook];

@@ -96,9 +96,9 @@ export class SessionFiles {
 
   private script(body: string, variables: Record<string, string>): string {
     return [
-      '#!/bin/sh',
+      '#!/bin/bash -p',
       ...Object.entries({ ...this.variables, ...variables }).map(([name, value]) => `tori_${name}=${quote([value])}`),
-      ...['git-ask.sh', body].map((name) => `. ${quote([packageFile(`hooks/${name}`)])}`),
+      ...['relay.sh', 'git-ask.sh', body].map((name) => `. ${quote([packageFile(`hooks/${name}`)])}`),
       '',
     ].join('\n');
   }

@@ -1,38 +1,57 @@
+// What hooks/relay.sh does, for a plugin inside an agent's own process.
 import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 
 const SILENT =
   'tori is not answering, so this call did not run. Stop, and tell the person to start again with tori wrap.';
 
-/** What hooks/relay.sh does, for a plugin inside an agent's own process. It rejects on any failure. */
-export function relay(relayFile: string, hook: string, payload: unknown): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const fail = (): void => reject(new Error(SILENT));
-    let fields: string[];
-    try {
-      fields = readFileSync(relayFile, 'utf8').trimEnd().split(' ');
-    } catch {
-      return fail();
-    }
-    const [port, greeting, proof, patience] = fields;
-    const body = `${JSON.stringify(payload)}\0`;
-    const socket = connect({ host: '127.0.0.1', port: Number(port), noDelay: true }).setEncoding('utf8');
-    socket.setTimeout(Number(patience) * 1000, () => socket.destroy());
-    socket.on('error', fail).on('close', fail).write(`${greeting} ${hook}\n`);
-    let proved = false;
-    let text = '';
-    socket.on('data', (chunk: string) => {
-      text += chunk;
-      if (!proved && text.includes('\n')) {
-        if (text !== `${proof}\n`) return void socket.destroy();
-        [proved, text] = [true, ''];
-        socket.write(body);
-      } else if (proved && text.endsWith('\0')) {
-        const answer = text.trimStart().slice(0, -1);
-        if (answer.startsWith('+')) resolve(answer.slice(1));
-        else reject(new Error(answer.slice(1)));
-        socket.destroy();
-      }
-    });
+/** Sends one payload, and gives the answer with its sign. */
+type Line = (payload: string) => Promise<string>;
+
+/** The lines that wait for another payload, by relay file and hook. Making one costs more than the gate does. */
+const idle = new Map<string, Set<Line>>();
+
+/** It rejects on any failure. */
+export async function relay(relayFile: string, hook: string, payload: unknown): Promise<string> {
+  const text = `${JSON.stringify(payload)}\0`;
+  const key = `${hook} ${relayFile}`;
+  const lines = idle.get(key) ?? new Set();
+  idle.set(key, lines);
+  let answer: string;
+  try {
+    const [line = await open(relayFile, hook, (closed) => lines.delete(closed))] = lines;
+    lines.delete(line);
+    answer = await line(text);
+    lines.add(line);
+  } catch {
+    throw new Error(SILENT);
+  }
+  if (answer.startsWith('+')) return answer.slice(1);
+  throw new Error(answer.slice(1));
+}
+
+async function open(relayFile: string, hook: string, onClose: (line: Line) => void): Promise<Line> {
+  const [port, greeting, proof, patience] = readFileSync(relayFile, 'utf8').trimEnd().split(' ');
+  const socket = connect({ host: '127.0.0.1', port: Number(port), noDelay: true }).setEncoding('utf8');
+  let awaited: { end: string; text: string; resolve(text: string): void; reject(): void } | undefined;
+  socket.on('error', () => socket.destroy());
+  socket.on('close', () => (onClose(line), awaited?.reject()));
+  socket.on('data', (chunk: string) => {
+    if (awaited && (awaited.text += chunk).includes(awaited.end)) awaited.resolve(awaited.text);
   });
+
+  const exchange = (text: string, end: string): Promise<string> => {
+    // While it runs, this timer is what keeps the agent's process alive.
+    const timer = setTimeout(() => socket.destroy(), Number(patience) * 1000);
+    return new Promise<string>((resolve, reject) => {
+      awaited = { end, text: '', resolve, reject };
+      if (socket.destroyed) reject();
+      else socket.write(text);
+    }).finally(() => clearTimeout(timer));
+  };
+  const line: Line = async (payload) => (await exchange(payload, '\0')).trimStart().slice(0, -1);
+
+  if ((await exchange(`${greeting} ${hook}\n`, '\n')) !== `${proof}\n`) socket.destroy();
+  socket.unref();
+  return line;
 }

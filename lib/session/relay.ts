@@ -66,6 +66,7 @@ function greet(socket: Socket, keys: Keys, next: (hook: string) => void): void {
   });
 }
 
+/** A plugin keeps its connection, and sends another payload after each answer. */
 function receive(socket: Socket, hook: string, handle: HookHandler): void {
   const chunks: Buffer[] = [];
   let size = 0;
@@ -82,6 +83,7 @@ function receive(socket: Socket, hook: string, handle: HookHandler): void {
     } catch (error) {
       answer = `-tori stopped this call: ${lastWordOn(error)}`;
     }
-    socket.end(`${answer}\0`);
+    socket.write(`${answer}\0`);
+    receive(socket, hook, handle);
   });
 }
