@@ -1,14 +1,13 @@
 # The two ends of the exec watch that must be processes of their own. Perl starts in a fraction of Node's time.
 # tori supplies the filter and the system call numbers, so nothing here knows an architecture or a rule.
-#   start SECCOMP SENDMSG PRCTL FLAGS FILTER[,EXECVE,PASS] [FOLDER PROGRAM ARG...]
+#   start SECCOMP SENDMSG PRCTL EXECVE FLAGS PASS FILTER [FOLDER PROGRAM ARG...]
 #   keep PPOLL RECEIVE SEND
 delete $ENV{PERL_BADLANG};
 shift eq 'keep' ? keep(@ARGV) : start(@ARGV);
 
 # Installs the filter, hands its listener to tori and becomes the agent. Without a program it only tries the filter.
 sub start {
-  my ($seccomp, $sendmsg, $prctl, $flags, $hex, $folder, @command) = @_;
-  ($hex, my ($execve, $pass)) = split /,/, $hex;
+  my ($seccomp, $sendmsg, $prctl, $execve, $flags, $pass, $hex, $folder, @command) = @_;
   my $filter = pack 'H*', $hex;
   my $program = pack 'S x6 P', length($filter) / 8, $filter;
   my $install = sub { syscall $seccomp + 0, 1, $flags + 0, $program };
@@ -29,11 +28,11 @@ sub start {
   syscall($sendmsg + 0, fileno $socket, $message, 0) >= 0 or fail('tori is not listening');
   open my $sent, '<&=', $listener;
   close $sent;
-  become($execve + 0, $pass + 0, @command) if $pass;
+  become($execve + 0, $pass + 0, @command);
   exec { $command[0] } @command or fail("cannot start $command[0]", $! == 2 ? 127 : 126);
 }
 
-# The filter lets an exec by that shows the pass, so the agent need not wait for tori's thread. It returns on failure.
+# The filter lets an exec by that shows the pass, so the agent need not wait for tori. It returns on failure.
 sub become {
   my ($execve, $pass, @command) = @_;
   my @places = $command[0] =~ m{/} ? $command[0] : map { ($_ || '.') . "/$command[0]" } split /:/, $ENV{PATH}, -1;

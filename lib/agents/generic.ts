@@ -25,8 +25,8 @@ export const generic: Adapter = {
   isErrand: () => false,
   async launch(host) {
     // It starts behind a launcher or a shim, which would hide that it is missing.
-    requireProgram({ command: host.program, env: host.env, cwd: host.cwd });
+    const file = requireProgram({ command: host.program, env: host.env, cwd: host.cwd });
     const { launchWithoutHooks } = await import('../observe/hookless/launch.ts');
-    return launchWithoutHooks(host);
+    return launchWithoutHooks(host, file);
   },
 };

@@ -33,7 +33,6 @@ export interface ScriptWatch {
   abandon?(): void | Promise<void>;
 }
 
-/** It starts its thread at once, so that the thread is ready by the time that the agent is. */
 export function watchScripts(session: Session, host: Host): ScriptWatch {
   const obstacle = watchObstacle(host.program[0] ?? '', host.unhooked.watch);
   if (obstacle) {
@@ -67,9 +66,9 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
     return !!repository && staysInScratch(invocation, repository, parts.project);
   };
 
-  const watch = openExecWatch(host, judge, {
-    harmless: harmless(host.runFolder),
-    noted: CARRIES_COMMAND,
+  const watch = openExecWatch(host, {
+    judge,
+    patterns: { harmless: harmless(host.runFolder), noted: CARRIES_COMMAND },
     onAgent: (pid) => void (origins.agent = pid),
     spares: (pid) => parts.attended || !origins.inherited(pid),
     onNoted: (noted) => void origins.familyOf(noted),

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../errors.ts';
-import { execWatchObstacle, launcherArguments, PERL, PERL_ENV } from '../observe/exec/obstacle.ts';
+import { launcherArguments, PERL, PERL_ENV } from '../observe/exec/launcher.ts';
+import { execWatchObstacle } from '../observe/exec/obstacle.ts';
 import { IN, type Inotify, openInotify } from '../observe/inotify.ts';
 import { type Bench, type Check, fault, limit, ok, type Result } from './check.ts';
 import { findProgram, isOlder, probe, run, versionIn } from './probe.ts';

@@ -59,13 +59,8 @@ export interface Notification {
  * Traps `execve` and `execveat` only: a signal can fail any trapped call, and `open` is made far too often to risk that.
  * An exec that shows `pass` as a fourth argument is let by.
  */
-export function execFilter(pass?: number): Buffer {
+export function execFilter(pass: number): Buffer {
   const [LOAD, EQUALS, RETURN] = [0x20, 0x15, 0x06];
-  const shown = [
-    [LOAD, 0, 0, 40],
-    [EQUALS, 0, 1, pass ?? 0],
-    [RETURN, 0, 0, 0x7fff0000],
-  ] as const;
   const program = [
     [LOAD, 0, 0, 4],
     [EQUALS, 0, 3, SYS.audit],
@@ -73,7 +68,9 @@ export function execFilter(pass?: number): Buffer {
     [EQUALS, 2, 0, SYS.execve],
     [EQUALS, 1, 0, SYS.execveat],
     [RETURN, 0, 0, 0x7fff0000],
-    ...(pass ? shown : []),
+    [LOAD, 0, 0, 40],
+    [EQUALS, 0, 1, pass],
+    [RETURN, 0, 0, 0x7fff0000],
     [RETURN, 0, 0, 0x7fc00000],
   ] as const;
   return Buffer.from(

@@ -3,9 +3,13 @@ import type { Repeats, Start } from '../hookless/start.ts';
 import type { OpenGround } from './routine.ts';
 
 export interface Setup {
-  socket: number;
-  /** Becomes readable when the receiver is to end. */
+  listener: number;
+  /** Becomes readable when the thread is to end. */
   stop: number;
+  sieve: Sieve;
+}
+
+export interface Sieve {
   ground: OpenGround;
   patterns?: Patterns;
 }
@@ -35,9 +39,4 @@ export interface Cleared {
 }
 
 export type Message =
-  /** The launcher has installed the filter. */
-  | { type: 'begun'; listener: number; agent: number }
-  | Held
-  | { type: 'unreadable'; id: bigint; pid: number; reason: string }
-  | ({ type: 'noted' } & Noted)
-  | { type: 'done' };
+  Held | { type: 'unreadable'; id: bigint; pid: number; reason: string } | ({ type: 'noted' } & Noted);

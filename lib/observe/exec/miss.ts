@@ -15,12 +15,14 @@ const access = cFunction('int access(uintptr_t, int)');
 const lookup = Buffer.allocUnsafeSlow(NAME_AT + LONGEST);
 const fields = new DataView(lookup.buffer);
 const vectors = new Uint32Array(new ArrayBuffer(32));
-const [lookupAt, vectorsAt] = [Number(addressOf(lookup)), Number(addressOf(vectors))];
-new BigUint64Array(vectors.buffer).set([BigInt(lookupAt + NAME_AT), BigInt(LONGEST)]);
-let rootOf = 0;
+let [lookupAt, vectorsAt, rootOf] = [0, 0, 0];
 
 /** False where it is not sure. */
 export function isMiss(pid: number, name: number): boolean {
+  if (lookupAt === 0) {
+    [lookupAt, vectorsAt] = [Number(addressOf(lookup)), Number(addressOf(vectors))];
+    new BigUint64Array(vectors.buffer).set([BigInt(lookupAt + NAME_AT), BigInt(LONGEST)]);
+  }
   vectors[4] = name;
   vectors[5] = name / 2 ** 32;
   vectors[6] = Math.min(LONGEST, PAGE - (name % PAGE));

@@ -4,14 +4,9 @@ import { release } from 'node:os';
 import path from 'node:path';
 import { ToriError } from '../../errors.ts';
 import { addressOf } from '../../libc.ts';
-import { packageFile } from '../../package-root.ts';
 import type { WatchKind } from '../hookless/start.ts';
-import { execFilter, FILTER_FLAGS, SYS } from './kernel.ts';
+import { launcherArguments, PERL, PERL_ENV } from './launcher.ts';
 import { Memory } from './memory.ts';
-
-export const PERL = '/usr/bin/perl';
-/** Keeps Perl quiet about a missing locale. The launcher takes it out again. */
-export const PERL_ENV = { PERL_BADLANG: '0' };
 
 /** Why this agent does not run under the exec watch, if it does not. It throws when the person asked for that watch. */
 export function watchObstacle(program: string, asked: WatchKind | undefined): string | undefined {
@@ -38,12 +33,6 @@ export function execWatchObstacle(): string | undefined {
   // Under a container's filter it may still work; under another listener it does not.
   const { status } = spawnSync(PERL, launcherArguments(), { env: PERL_ENV, stdio: 'ignore' });
   return status === 0 ? undefined : 'another watch or sandbox is already in place';
-}
-
-export function launcherArguments(pass?: number): string[] {
-  const numbers = [SYS.seccomp, SYS.sendmsg, SYS.prctl, FILTER_FLAGS].map(String);
-  const filter = [execFilter(pass).toString('hex'), ...(pass ? [SYS.execve, pass] : [])].join(',');
-  return [packageFile('hooks/exec-watch.pl'), 'start', ...numbers, filter];
 }
 
 function canReadMemory(): boolean {

@@ -15,6 +15,8 @@ export interface OpenGround {
 /** So long after a change of policy or trust, a running command's programs meet it. */
 const KEEP_MS = 2000;
 const MOST_KEPT = 2000;
+/** To copy this is to copy the hidden files in it, each under its own name. */
+const WHOLE_FOLDER = /(^|\/)\.\.?\/*$|\/$/;
 
 export class Routines {
   private readonly known = new Map<string, { repeats: Repeats; at: number }>();
@@ -39,12 +41,13 @@ export class Routines {
     return found && Math.abs(Date.now() - found.at) < KEEP_MS ? found.repeats : undefined;
   }
 
-  /** The working folder counts too, since a program may be given none. */
+  /** Some file in the working folder counts too, since a program may be given none. */
   private staysInside({ cwd, argv }: Start): boolean {
     const words = argv
       .slice(1)
       .flatMap((word) => (/^--?[\w-]+$/.test(word) ? [] : word.replace(/^(--[\w-]+=|-\w+)/, '')));
-    return ['.', ...words].every((word) => {
+    return ['x', ...words].every((word) => {
+      if (WHOLE_FOLDER.test(word)) return false;
       const spelled = word.startsWith('/') ? word : `${cwd}/${word}`;
       const place = word.includes('..') ? path.normalize(spelled) : spelled;
       return this.ground.folders.some((folder) => place.startsWith(`${folder}/`)) && !passesLink(spelled);

@@ -6,7 +6,7 @@ import { isWithin } from '../../paths.ts';
 import type { Family } from '../../session/children.ts';
 import type { Call, Outcome } from '../../session/events.ts';
 import { type Ending, type Followed, followExit } from '../exec/exits.ts';
-import { PERL } from '../exec/obstacle.ts';
+import { PERL } from '../exec/launcher.ts';
 import { isMinded } from '../exec/routine.ts';
 import { commandLine, isShell } from './command-line.ts';
 import type { FileEvents } from './file-events.ts';

@@ -1,6 +1,5 @@
 // One run of an agent without hooks: its turns, and the watch that finds its commands.
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Host, Launch } from '../../agents/adapter.ts';
 import { randomToken } from '../../session/token.ts';
 import { watchObstacle } from '../exec/obstacle.ts';
@@ -9,9 +8,9 @@ import { Commands } from './commands.ts';
 import { FileEvents } from './file-events.ts';
 import { Lull } from './file-lull.ts';
 import { Lineage } from './lineage.ts';
-import type { Start, Verdict, Watch } from './start.ts';
 
-export async function launchWithoutHooks(host: Host): Promise<Launch> {
+/** `file` is the program, as PATH finds it. */
+export async function launchWithoutHooks(host: Host, file: string): Promise<Launch> {
   const { unhooked } = host;
   const [program = ''] = host.program;
   const obstacle = watchObstacle(program, unhooked.watch);
@@ -35,31 +34,22 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
     files.story.turnEnded();
   };
 
-  // Its own writes wait for nobody, so it starts only after the first snapshot, unless that is a large one.
+  // Its own writes wait for nobody, so it starts only after the first snapshot.
   void host.send({ type: 'hello', start: 'new' });
-  const ready = startTurn([...host.program, ...host.args].join(' ')).then(() => files.start(host.project));
+  await startTurn([...host.program, ...host.args].join(' '));
+  files.start(host.project);
 
-  // Lets the snapshot's thread start up while the watch does.
-  await nextTurn();
-  await nextTurn();
-
-  let begun = false;
-  const judge = async (start: Start): Promise<Verdict> => {
-    if (begun) {
-      const { refusal, tag, role, repeats } = await lineage.judge(start);
-      return refusal === undefined && tag && role.call
-        ? { marker: files.hold(role.call, start.pid), tag }
-        : { refusal, repeats };
-    }
-    begun = true;
-    lineage.begin(start);
-    return ready.then(() => ({}));
-  };
-  let watch: Watch;
-  if (obstacle) {
-    watch = await (await import('./shell-watch.ts')).openShellWatch(host, lineage, files);
-    await ready;
-  } else watch = openExecWatch(host, judge);
+  const watch = obstacle
+    ? await (await import('./shell-watch.ts')).openShellWatch(host, lineage, files)
+    : openExecWatch(host, {
+        onAgent: (pid) => lineage.begin({ pid, file, argv: [...host.program, ...host.args], cwd: host.cwd }),
+        async judge(start) {
+          const { refusal, tag, role, repeats } = await lineage.judge(start);
+          return refusal === undefined && tag && role.call
+            ? { marker: files.hold(role.call, start.pid), tag }
+            : { refusal, repeats };
+        },
+      });
 
   let submitted = false;
   return {
@@ -71,7 +61,6 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
     onHook: () => Promise.reject(new Error('this program has no hooks')),
     onStart: watch.onStart,
     async onSubmit() {
-      await ready;
       await lull.settle();
       const nothingYet = !submitted && commands.count === 0 && !files.story.hasWrites;
       submitted = true;
@@ -80,7 +69,6 @@ export async function launchWithoutHooks(host: Host): Promise<Launch> {
       await files.aside(() => startTurn(''));
     },
     async close() {
-      await ready;
       lull.close();
       await watch.close();
       await endTurn();

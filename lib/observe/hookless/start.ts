@@ -28,8 +28,6 @@ export interface Verdict {
   repeats?: Repeats;
 }
 
-export type Judge = (start: Start) => Promise<Verdict>;
-
 export type WatchKind = 'exec' | 'shell';
 
 export interface Watch {
