@@ -21,8 +21,12 @@ import { Origins } from './origins.ts';
 /** These run a folder's code or other programs, but send nothing themselves. */
 const STARTERS = ['env', 'find', 'make', 'xargs'];
 
-/** Git's own subcommands that only read. No alias can replace one. */
-const READING_GIT = 'status|log|diff|show|rev-parse|rev-list|ls-files|blame|grep';
+/** Git's global options, and then one of its own subcommands that send nothing. No alias can replace one. */
+const LOCAL_GIT = [
+  '((-[cC]|--git-dir|--work-tree)\0[^\0]*\0|--(no-[a-z-]+|(git-dir|work-tree)=[^\0]*)\0)*',
+  '(add|blame|branch|cat-file|check-ignore|config|diff|diff-files|diff-index|diff-tree|grep|log|ls-files|ls-tree|merge-base',
+  '|read-tree|rev-list|rev-parse|show|status|symbolic-ref|update-index|write-tree)(\0|$)',
+].join('');
 
 /** A shell given a line, or a program that starts itself again. What either goes on to start is judged. */
 const CARRIES_COMMAND = /^((\/usr)?\/bin\/(ba|da|z)?sh\0[^\0]*\0-[a-z]*c[a-z]*|\/proc\/self\/exe)\0/;
@@ -94,7 +98,7 @@ function harmless(runFolder: string): RegExp {
   const system = [
     `(${names.join('|')})\0`,
     'bash\0[^\0]*\0-p\0[^\0]*/hooks/relay\\.sh\0',
-    ...(denied.includes('git') ? [] : [`git\0(/usr/bin/)?git\0(${READING_GIT})(\0|$)`]),
+    ...(denied.includes('git') ? [] : [`git\0(/usr/bin/)?git\0${LOCAL_GIT}`]),
   ];
   const own = [packageFile('hooks/relay.sh'), path.join(runFolder, 'git/bin/git')].map(exactly);
   return new RegExp(`^((/usr)?/bin/(${system.join('|')})|(${own.join('|')})\0)`);

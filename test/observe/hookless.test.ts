@@ -79,6 +79,17 @@ describe.each(WATCHES)('the %s watch', (watch) => {
     expect([box.exists('made'), box.read(`${box.home}/gh.log`)]).toEqual([true, 'pr list\n']);
   });
 
+  test('makes a call of what the agent leaves in the background', async () => {
+    const box = await project();
+    await box.run('mkfifo', [`${box.temp}/go`, `${box.temp}/done`]);
+    const late = '{ read -r _ <"$TMPDIR/go"; rm a.js; echo >"$TMPDIR/done"; } >/dev/null 2>&1 &';
+    await play(box, [
+      ['sh', late],
+      ['sh', 'echo >"$TMPDIR/go"; read -r _ <"$TMPDIR/done"'],
+    ]);
+    expect((await box.calls()).join('\n')).toMatch(/^allow .*rm a\.js/m);
+  });
+
   test("holds back an untrusted folder's code, though not the agent that the person typed", async () => {
     const box = await project({ trusted: false, files: { 'agent.sh': '#!/usr/bin/env bash\nls a.js\nsh mark.sh\n' } });
     await wrap(box, './agent.sh');

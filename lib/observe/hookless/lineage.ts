@@ -51,8 +51,8 @@ export class Lineage {
     const self = processOf(start.pid);
     const own = this.find(start.pid, self?.born);
     const above = own ?? this.nearest(self?.parent ?? 0);
-    // One whose parent has gone was left in the background, most likely by the latest call.
-    const orphan: Placed = { role: { part: 'child', call: this.calls > 0 ? this.idOf(this.calls) : undefined } };
+    // What a call leaves in the background carries its tag. So one whose parent has gone was left by the agent.
+    const orphan: Placed = { role: { part: 'agent' } };
     const placed = Promise.resolve(above?.placed ?? orphan).then((under) =>
       under.refusal === undefined ? this.place(start, under.role, own !== undefined) : under,
     );
