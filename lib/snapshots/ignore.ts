@@ -97,12 +97,15 @@ function matcherFor({ root, gitDir }: Repository, folder: string): Ignore {
   for (let each = folder; each.length > root.length; each = path.dirname(each)) nested.unshift(`${each}/.gitignore`);
   const top = [...excludes, `${root}/.gitignore`];
   const present = nested.filter(stampOf);
-  return cached(`rules ${ignorecase} ${top} ${present}`, [...top, ...present], () =>
-    ignore({ ignorecase, allowRelativePaths: true }).add([
+  const options = { ignorecase, allowRelativePaths: true };
+  const rules = cached(`rules ${ignorecase} ${top} ${present}`, [...top, ...present], () =>
+    ignore(options).add([
       ...top.flatMap(patternsIn),
       ...present.flatMap((file) => patternsIn(file).map(under(path.relative(root, path.dirname(file))))),
     ]),
   );
+  // A matcher remembers every path that it was asked about, so only its rules are kept.
+  return ignore(options).add(rules);
 }
 
 /** The person's own file of patterns, which `core.excludesFile` names. */
