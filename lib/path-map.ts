@@ -3,38 +3,54 @@
 
 /** An entry's numbers: its hash, its folder, and where its name ends. */
 const [HASH, FOLDER, END, FIELDS] = [0, 1, 2, 3];
+const [NO_NAMES, NO_ENTRIES] = [Buffer.alloc(0), new Int32Array(0)];
+const DELETED = Symbol();
 
 /** Iterates in the order of first insertion. Values should be few and shared. */
 export class PathMap<Value> {
-  private readonly values: Value[] = [];
+  private readonly contents: (Value | typeof DELETED)[] = [];
   private readonly folders: string[] = [];
   private readonly folderNumbers = new Map<string, number>();
-  private names = Buffer.alloc(0);
-  private entries = new Int32Array(0);
+  private names = NO_NAMES;
+  private entries = NO_ENTRIES;
   /** An open-addressed table of entry numbers, counted from 1. */
   private slots = new Int32Array(4);
 
-  get size(): number {
-    return this.values.length;
-  }
-
   has(path: string): boolean {
-    return this.slots[this.slotOf(path)] !== 0;
+    return this.find(path) !== DELETED;
   }
 
   get(path: string): Value | undefined {
-    const entry = this.slots[this.slotOf(path)];
-    return entry ? this.values[entry - 1] : undefined;
+    const value = this.find(path);
+    return value === DELETED ? undefined : value;
   }
 
   set(path: string, value: Value): void {
-    if (this.size * 2 >= this.slots.length) this.grow();
+    if (this.count * 2 >= this.slots.length) this.grow();
     const slot = this.slotOf(path);
-    this.values[(this.slots[slot] ||= this.append(path)) - 1] = value;
+    this.contents[(this.slots[slot] ||= this.append(path)) - 1] = value;
+  }
+
+  delete(path: string): void {
+    const entry = this.slots[this.slotOf(path)];
+    if (entry) this.contents[entry - 1] = DELETED;
+  }
+
+  *values(): Generator<Value> {
+    for (const value of this.contents) if (value !== DELETED) yield value;
   }
 
   *[Symbol.iterator](): Generator<[string, Value]> {
-    for (const [index, value] of this.values.entries()) yield [this.pathAt(index), value];
+    for (const [index, value] of this.contents.entries()) if (value !== DELETED) yield [this.pathAt(index), value];
+  }
+
+  private get count(): number {
+    return this.contents.length;
+  }
+
+  private find(path: string): Value | typeof DELETED {
+    const entry = this.slots[this.slotOf(path)];
+    return entry ? (this.contents[entry - 1] as Value) : DELETED;
   }
 
   /** Where the path is, or would be put. */
@@ -50,21 +66,21 @@ export class PathMap<Value> {
     const cut = path.lastIndexOf('/') + 1;
     const [folder, name] = [path.slice(0, cut), path.slice(cut)];
     if (!this.folderNumbers.has(folder)) this.folderNumbers.set(folder, this.folders.push(folder) - 1);
-    const start = this.field(this.size - 1, END);
+    const start = this.field(this.count - 1, END);
     const end = start + name.length * 2;
     if (end > this.names.length) this.names = Buffer.concat([this.names], end * 2);
     this.names.write(name, start, 'utf16le');
-    if (this.size * FIELDS === this.entries.length) {
+    if (this.count * FIELDS === this.entries.length) {
       const { entries } = this;
       (this.entries = new Int32Array(entries.length * 2 + FIELDS)).set(entries);
     }
-    this.entries.set([hashOf(path), this.folderNumbers.get(folder) as number, end], this.size * FIELDS);
-    return this.size + 1;
+    this.entries.set([hashOf(path), this.folderNumbers.get(folder) as number, end], this.count * FIELDS);
+    return this.count + 1;
   }
 
   private grow(): void {
     this.slots = new Int32Array(this.slots.length * 2);
-    for (let index = 0, mask = this.slots.length - 1; index < this.size; index++) {
+    for (let index = 0, mask = this.slots.length - 1; index < this.count; index++) {
       let slot = this.field(index, HASH) & mask;
       while (this.slots[slot]) slot = (slot + 1) & mask;
       this.slots[slot] = index + 1;

@@ -13,6 +13,9 @@ test('it answers as a Map does, whatever the names', () => {
     const value = pick([undefined, step]);
     for (const map of pick([[], [ours, plain]])) map.set(path, value);
   }
-  expect(ours.size).toBeGreaterThan(2000);
+  expect(plain.size).toBeGreaterThan(2000);
   expect([...ours]).toEqual([...plain]);
+  const [gone] = plain.keys();
+  for (const map of [ours, plain]) map.delete(gone);
+  expect([ours.has(gone), ...ours.values()]).toEqual([false, ...plain.values()]);
 });

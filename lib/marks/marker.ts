@@ -1,4 +1,5 @@
 // Turns journal records into marks, one record at a time. It reads no file and no clock.
+import { PathMap } from '../path-map.ts';
 import type { CallRecord, ChangeRecord, JournalRecord, ResultRecord } from '../session/records.ts';
 import { matchCheck } from './check-match.ts';
 import { type CheckedLine, checkRuns, lastWriter } from './check-runs.ts';
@@ -71,8 +72,8 @@ export class Marker {
     const index = (this.current?.index ?? 0) + 1;
     return (this.current = {
       index,
-      changed: new Map(),
-      first: new Map(),
+      changed: new PathMap(),
+      first: new PathMap(),
       secrets: [],
       blindEdits: [],
       runs: new Map(),

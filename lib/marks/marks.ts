@@ -1,4 +1,5 @@
 // What the marks say about one turn. Paths are absolute, and `call` is the id of the call that is the evidence.
+import type { PathMap } from '../path-map.ts';
 
 export type Verdict = 'verified' | 'failed' | 'unverified';
 export type Claim = 'read' | 'named' | 'opened' | 'shown';
@@ -58,9 +59,9 @@ export interface TurnMarks {
   /** Numbered from 1. */
   index: number;
   /** Every file that changed, and whether it is code. */
-  changed: Map<string, boolean>;
+  changed: PathMap<boolean>;
   /** The files that it added or deleted, with which it did first. */
-  first: Map<string, 'added' | 'deleted'>;
+  first: PathMap<'added' | 'deleted'>;
   secrets: SecretMark[];
   blindEdits: BlindEdit[];
   /** Each call's checks, by its place in the journal. */

@@ -1,21 +1,24 @@
+import { PathMap } from '../path-map.ts';
 import { isWithin } from '../paths.ts';
 import type { CallRecord, ResultRecord } from '../session/records.ts';
 
 /** The files that the agent has looked at, by their real paths. */
 export class Seen {
-  private readonly files = new Set<string>();
+  private files = new PathMap<true>();
 
   add(files: string[] = []): void {
-    for (const file of files) this.files.add(file);
+    for (const file of files) this.files.set(file, true);
   }
 
   clear(): void {
-    this.files.clear();
+    this.files = new PathMap();
   }
 
   /** Notes an edit, and says whether it was made blind. */
   edit(file: string): boolean {
-    return !this.files.has(file) && Boolean(this.files.add(file));
+    const isBlind = !this.files.has(file);
+    this.add([file]);
+    return isBlind;
   }
 
   /** Notes all that a call that ran has shown, and gives the files that it edited blind. */
@@ -30,15 +33,20 @@ export class Seen {
     for (const { action, path, from, existed } of call.files ?? []) {
       const file = real(path);
       if (action === 'move' && from) this.move(real(from), file);
-      else if (action === 'read' && existed) this.files.add(file);
+      else if (action === 'read' && existed) this.files.set(file, true);
       else if ((action === 'edit' || action === 'write') && this.edit(file) && existed) blind.push(file);
     }
     return blind;
   }
 
   private move(from: string, to: string): void {
-    if (this.files.has(from)) this.files.add(to);
-    else this.add([...this.files].filter((file) => isWithin(file, from)).map((file) => to + file.slice(from.length)));
+    if (this.files.has(from)) this.files.set(to, true);
+    else
+      this.add(
+        Array.from(this.files, ([file]) => file)
+          .filter((file) => isWithin(file, from))
+          .map((file) => to + file.slice(from.length)),
+      );
   }
 }
 

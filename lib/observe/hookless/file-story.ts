@@ -1,5 +1,6 @@
 // Reads the order of file events: who wrote each file, and which files the agent itself really read.
 import path from 'node:path';
+import { PathMap } from '../../path-map.ts';
 
 /** A read this close before a write to the same file is the edit's own. A model needs longer to answer. */
 const OWN_READ_MS = 400;
@@ -10,11 +11,11 @@ const SEARCH_GAP_MS = 100;
 export class FileStory {
   /** The call whose processes are running. The kernel does not say who opened a file, so they get the blame. */
   private call: string | undefined;
-  private readonly authors = new Map<string, string | undefined>();
+  private authors = new PathMap<string | undefined>();
   private reads: { file: string; at: number }[] = [];
   private readonly open = new Set<string>();
   private readonly despiteCall = new Set<string>();
-  private readonly written = new Set<string>();
+  private written = new PathMap<true>();
 
   callStarted(id: string): void {
     this.call = id;
@@ -41,7 +42,7 @@ export class FileStory {
     const author = this.despiteCall.has(file) ? undefined : this.call;
     this.authors.set(file, author);
     if (author !== undefined || this.written.has(file)) return;
-    this.written.add(file);
+    this.written.set(file, true);
     for (let index = this.reads.length - 1; at - (this.reads[index]?.at ?? -Infinity) <= OWN_READ_MS; index--) {
       if (this.reads[index]?.file === file) return void this.reads.splice(index, 1);
     }
@@ -70,12 +71,12 @@ export class FileStory {
   }
 
   get hasWrites(): boolean {
-    return this.authors.size > 0;
+    return this.authors.values().next().done !== true;
   }
 
   turnEnded(): void {
-    this.authors.clear();
+    this.authors = new PathMap();
     this.open.clear();
-    this.written.clear();
+    this.written = new PathMap();
   }
 }
