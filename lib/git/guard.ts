@@ -7,6 +7,7 @@ import { packageFile } from '../package-root.ts';
 
 import { randomToken } from '../session/token.ts';
 import type { Facts, Hazard, Step } from '../shell/facts.ts';
+import { watchFile } from '../stored/watch-file.ts';
 import { statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { trustFile } from '../trust/store.ts';
@@ -31,7 +32,6 @@ import {
 } from './second-layer.ts';
 import { SessionFiles } from './session-files.ts';
 
-const TRUST_POLL_MS = 100;
 const MOST_PATHS = 50;
 const ASK_FOR_TRUST = 'Ask the person to look at it with tori trust.';
 const NO_SWITCH = { id: 'git-no-switch', kind: 'untrusted', severity: 'deny', advice: ASK_FOR_TRUST } as const;
@@ -164,11 +164,10 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     return proceed([{ key: 'tori.ticket', value: ticket }]);
   };
 
-  const onTrustChange = (): void => catchUp();
   save();
   const hasGit = (env.PATH ?? '').split(':').some((each) => statOf(path.join(each, 'git')));
   if (hasGit) files.writeShim();
-  fs.watchFile(trustFile(), { interval: TRUST_POLL_MS, persistent: false }, onTrustChange);
+  const close = watchFile(trustFile(), () => catchUp());
 
   return {
     env: {
@@ -210,7 +209,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
         return refuse(`git did not run: ${messageOf(error)}`);
       }
     },
-    close: () => fs.unwatchFile(trustFile(), onTrustChange),
+    close,
   };
 }
 

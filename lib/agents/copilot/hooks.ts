@@ -41,7 +41,11 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
   const catchUp = async (): Promise<void> => {
     if (conversation) await follow(path.join(run.sessions, conversation, 'events.jsonl'));
   };
-  const watch = setInterval(() => turns.open.size > 0 && catchUp().catch(() => {}), ABORT_POLL_MS).unref();
+  const watch = setTimeout(() => {
+    if (turns.open.size === 0) return;
+    watch.refresh();
+    catchUp().catch(() => {});
+  }, ABORT_POLL_MS).unref();
 
   const finish = async (payload: Fields): Promise<void> => {
     const id = turns.idOf(callOf(payload));
@@ -63,6 +67,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
     if (hook === 'preToolUse') {
       const mode = { agentChecks: !allowsAll, agentAsks: !run.headless && !autopilot };
       const { decision, message } = await turns.gate(callOf(payload), mode);
+      watch.refresh();
       // "allow" would skip Copilot's own prompt.
       return decision === 'allow' ? {} : { permissionDecision: decision, permissionDecisionReason: message };
     }
@@ -80,7 +85,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
   return {
     onHook: async (hook, payload) => JSON.stringify(await onHook(hook, objectOf(payload))),
     close() {
-      clearInterval(watch);
+      clearTimeout(watch);
       return turns.close();
     },
   };
