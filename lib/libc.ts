@@ -1,14 +1,18 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Koffi from 'koffi';
+import manifest from '../package.json' with { type: 'json' };
+import { packageFile } from './package-root.ts';
 
 type Call = (...args: unknown[]) => number;
 
 let koffi: typeof Koffi | undefined;
+let library: Koffi.LibraryHandle | undefined;
 
 /** A function of the C library, from its prototype. Nothing is loaded until its first call. */
 export function cFunction(prototype: string): Call {
   let call: Call | undefined;
-  return (...args) => (call ??= load().load(null).func(prototype) as Call)(...args);
+  return (...args) => (call ??= (library ??= load().load(null)).func(prototype) as Call)(...args);
 }
 
 /** For a pointer inside a C structure. The caller keeps the memory alive. */
@@ -29,5 +33,19 @@ export function errno(): number {
 }
 
 function load(): typeof Koffi {
-  return (koffi ??= createRequire(import.meta.url)('koffi') as typeof Koffi);
+  return (koffi ??= loadAddon() ?? (createRequire(import.meta.url)('koffi') as typeof Koffi));
+}
+
+/** koffi's own loader takes five times as long as the addon. It is left the other C libraries and package layouts. */
+function loadAddon(): typeof Koffi | undefined {
+  const { platform, arch } = process;
+  const file = `node_modules/@koromix/koffi-${platform}-${arch}/${platform}_${arch}/koffi.node`;
+  const found = [packageFile(file), packageFile(`../../${file}`)].find(existsSync);
+  try {
+    const addon = { exports: {} as typeof Koffi };
+    if (found) process.dlopen(addon, found);
+    return addon.exports.version === manifest.dependencies.koffi ? addon.exports : undefined;
+  } catch {
+    return undefined;
+  }
 }

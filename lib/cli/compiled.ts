@@ -12,8 +12,8 @@ export function runCompiled(name: string): void {
   // A run on a terminal uses other code than one without.
   const cache = packageFile(`dist/${name}.${process.arch}-${process.version}-${isatty(1) ? 'tty' : 'pipe'}.cache`);
   const cachedData = load(cache);
-  // The bundler has wrapped the code in a function.
-  const script = new Script(fs.readFileSync(file, 'utf8'), { filename: file, cachedData });
+  // The bundler has wrapped the code in a function, and kept it to ASCII, which is quicker to read.
+  const script = new Script(fs.readFileSync(file, 'latin1'), { filename: file, cachedData });
   // It holds the functions that have run, so it is saved after a whole session, which sets the title, and not after --help.
   const { title } = process;
   if (!cachedData) process.once('exit', () => process.title !== title && save(cache, script));

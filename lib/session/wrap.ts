@@ -1,5 +1,6 @@
 // `tori wrap`, from the command line to the agent's exit.
 import path from 'node:path';
+import { isatty } from 'node:tty';
 import { generic } from '../agents/generic.ts';
 import { recognise } from '../agents/index.ts';
 import { warn } from '../cli/output.ts';
@@ -43,7 +44,7 @@ export async function wrap(
   const damaged = reportProblems(project.root);
   if (damaged) throw new ToriError(damaged);
   requireAllowedAgent(project, name, adapter === generic ? undefined : adapter.account(process.env));
-  const hasTerminal = !unattended && process.stdin.isTTY === true && process.stdout.isTTY === true;
+  const hasTerminal = !unattended && isatty(0) && isatty(1);
   const attended = hasTerminal && !startingRun();
   if (hasTerminal && !attended) warn('Another session started this one, so whatever would ask is declined.');
   const worker = workerId ? (await import('../workers/session-side.ts')).joinWorker(workerId) : undefined;

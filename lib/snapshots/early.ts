@@ -1,11 +1,11 @@
 // An agent without hooks waits for its first snapshot, and a thread takes longer to start than a small tree to scan.
 // So until the thread is there, such an agent's turns are recorded on the main thread.
-import type { KeeperOptions } from './protocol.ts';
+import type { KeeperOptions, Method } from './protocol.ts';
 import { Recorder } from './recorder.ts';
 import { aroundSecrets } from './secret-reads.ts';
 
-/** About as many small files as are scanned while a thread starts. */
-const MOST_WORK = 1500;
+/** About as many small files as are scanned in the time that a thread takes to start. It counts for all requests together. */
+const MOST_WORK = 2500;
 
 class TooLong extends Error {}
 
@@ -19,14 +19,17 @@ export class EarlyRecorder {
     return this.recorder !== undefined;
   }
 
-  /** Undefined, with nothing recorded, when the tree turns out to be large. */
-  attempt<Value>(request: (recorder: Recorder) => Value): { value: Value } | undefined {
+  /** Undefined, with nothing recorded, when the request is one for the thread. */
+  attempt(method: Method, args: unknown[]): { value: unknown } | undefined {
+    // A call that is open on its own could not be handed over.
+    const isOurs =
+      method === 'turnStarted' ? args[0] : method === 'beforeCall' ? this.recorder?.isInWholeTurn : this.started;
+    if (!isOurs) return undefined;
     const recorder = (this.recorder ??= this.open());
     recorder.session = this.options.session();
     for (const value of this.options.values?.() ?? []) recorder.secrets.add(value);
-    this.work = 0;
     try {
-      return { value: request(recorder) };
+      return { value: Reflect.apply(recorder[method], recorder, args) };
     } catch (error) {
       if (error instanceof TooLong) return undefined;
       throw error;

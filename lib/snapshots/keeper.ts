@@ -11,6 +11,10 @@ import { Thread } from './thread.ts';
 
 /** How long a call waits for its snapshot, which matters only for the first one of a very large project. */
 const PATIENCE_MS = 60_000;
+/** The agent starts first, and one that exits at once never pays for a thread. */
+const START_DELAY_MS = 150;
+/** While the main thread keeps up, the thread starts when no one is likely to be waiting. */
+const AFTER_EARLY_MS = 1000;
 
 export interface Keeper {
   /** The snapshot's id. With `wholeTurn`, every change until the turn ends is the agent's, and the wait has no limit. */
@@ -38,10 +42,11 @@ export function openKeeper(options: KeeperOptions): Keeper {
   const thread = new Thread(options, () => early.handOver());
   const noted = new Set<string>();
   let closed = false;
+  thread.startIn(START_DELAY_MS);
 
-  const askEarly = async <Name extends Method>(method: Name, ...args: Request<Name>['args']): Promise<unknown> => {
-    const done =
-      !thread.started && !closed && early.attempt((recorder) => Reflect.apply(recorder[method], recorder, args));
+  const ask = async <Name extends Method>(method: Name, ...args: Request<Name>['args']): Promise<unknown> => {
+    const done = !thread.started && !closed && early.attempt(method, args);
+    if (done) thread.startIn(AFTER_EARLY_MS);
     return done ? done.value : thread.ask(method, ...args);
   };
   const snapshot = (asked: Promise<unknown>): Promise<string> =>
@@ -58,22 +63,22 @@ export function openKeeper(options: KeeperOptions): Keeper {
 
   return {
     turnStarted: ({ wholeTurn } = { wholeTurn: false }) =>
-      snapshot(wholeTurn ? askEarly('turnStarted', true) : inTime(thread.ask('turnStarted', false))),
+      snapshot(wholeTurn ? ask('turnStarted', true) : inTime(ask('turnStarted', false))),
     beforeCall(call) {
       // The agent's shell follows a folder that was moved, and would change files that no snapshot looks at.
       const { root } = options.project;
-      if (existsSync(root)) return snapshot(inTime(thread.ask('beforeCall', call.id, filesOf(call))));
+      if (existsSync(root)) return snapshot(inTime(ask('beforeCall', call.id, filesOf(call))));
       const gone = `${tildify(root)} has been moved or deleted. Put it back, or start tori again where it is now: its sessions and snapshots go with it. After a deletion, make the folder again, pick an id from \`tori snapshots\` there, and run \`tori undo ID --force -- .\``;
       return snapshot(Promise.reject(new Error(gone)));
     },
-    afterCall: (id, { ran } = { ran: true }) => orNote(thread.ask('afterCall', id, ran)),
-    changedSince: () => (thread.ask('changedSince') as Promise<string[]>).catch(() => []),
-    writtenLate: (authors) => orNote(thread.ask('writtenLate', authors)),
-    lulled: (byPerson) => orNote(thread.ask('lulled', byPerson)),
-    turnEnded: () => orNote(early.started ? askEarly('turnEnded') : thread.ask('turnEnded')),
-    uncovered: (targets) => inTime(thread.ask('uncovered', targets) as Promise<string | undefined>).catch(messageOf),
+    afterCall: (id, { ran } = { ran: true }) => orNote(ask('afterCall', id, ran)),
+    changedSince: () => (ask('changedSince') as Promise<string[]>).catch(() => []),
+    writtenLate: (authors) => orNote(ask('writtenLate', authors)),
+    lulled: (byPerson) => orNote(ask('lulled', byPerson)),
+    turnEnded: () => orNote(ask('turnEnded')),
+    uncovered: (targets) => inTime(ask('uncovered', targets) as Promise<string | undefined>).catch(messageOf),
     async close() {
-      if (early.started && !thread.started) await orNote(askEarly('turnEnded'));
+      if (early.started && !thread.started) await orNote(ask('turnEnded'));
       closed = true;
       await thread.close();
       early.close();

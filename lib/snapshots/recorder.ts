@@ -64,6 +64,10 @@ export class Recorder {
     this.camera = new Camera(project, this.watcher, hooks);
   }
 
+  get isInWholeTurn(): boolean {
+    return this.turn !== undefined;
+  }
+
   /** Prunes what is overdue and, with `scan`, does the slow first scan before anyone waits for it. */
   warmUp(scan: boolean): void {
     pruneOverdue(this.camera.rules.limits.storeBytes);

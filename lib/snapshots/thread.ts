@@ -3,15 +3,13 @@ import { Worker } from 'node:worker_threads';
 import { packageFile } from '../package-root.ts';
 import { READING, type KeeperOptions, type Message, type Method, type Request, type WorkerData } from './protocol.ts';
 
-/** The agent starts first, and one that exits at once never pays for a worker. */
-const START_DELAY_MS = 150;
 /** How long a thread that waits for a lock or a slow disk gets to end itself. */
 const STOP_MS = 2000;
 const SECRET_READ_MS = 100;
 
 export class Thread {
   private worker: Worker | undefined;
-  private readonly timer = setTimeout(() => this.start(false), START_DELAY_MS).unref();
+  private timer: NodeJS.Timeout | undefined;
   private readonly waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
   private readonly stopping = new Int32Array(new SharedArrayBuffer(4));
   /** Whether it has ever been started. */
@@ -36,6 +34,12 @@ export class Thread {
       worker.ref();
       this.waiting.push({ resolve, reject });
     });
+  }
+
+  /** Unless a request has started it by then. */
+  startIn(delayMs: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.start(false), delayMs).unref();
   }
 
   async close(): Promise<void> {

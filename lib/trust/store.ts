@@ -55,7 +55,7 @@ export function listProjects(): KnownProject[] {
       const replaced = entry.standing === 'trusted' && !entry.fingerprint.startsWith(fingerprint({ id }));
       return { id, path: entry.path, standing: replaced ? 'replaced' : entry.standing, since: entry.since };
     })
-    .sort((a, b) => a.path.localeCompare(b.path));
+    .sort((a, b) => (a.path < b.path ? -1 : Number(a.path > b.path)));
 }
 
 /** Trusts the project with all its worktrees, and the submodules that are checked out now. */

@@ -88,19 +88,21 @@ test.each([
   expect(box.read('zz')).toBe('work\n');
 });
 
-test('the thread goes on with a turn that began without it, and a tree that outgrows the main thread loses nothing', async () => {
-  for (const count of [1, 1600]) {
-    const box = sandbox({ git: false, files: { a: '0' } });
-    const { keeper, records } = open(box.project);
-    const started = keeper.turnStarted({ wholeTurn: true });
-    sh(box, `echo 1 > a; seq ${count} | xargs touch`);
-    await (count === 1 ? keeper.beforeCall(shell('1')) : keeper.turnEnded());
-    await keeper.close();
-    expect(new Set(records.map(({ before }) => before))).toEqual(new Set([await started]));
-    expect(records.flatMap(({ files }) => files)).toHaveLength(count + 1);
-    undo(box);
-    expect([fs.readdirSync(box.project), box.read('a')]).toEqual([['a'], '0']);
-  }
+test('when a tree outgrows the main thread, the thread goes on with the turn, and nothing is lost', async () => {
+  const box = sandbox({ git: false, files: { a: '0' } });
+  const { keeper, records } = open(box.project);
+  const started = keeper.turnStarted({ wholeTurn: true });
+  box.write({ a: '1' });
+  const called = keeper.beforeCall(shell('1'));
+  sh(box, 'seq 2600 | xargs touch');
+  await keeper.close();
+  expect(records.map(({ before, files }) => [before, files.length])).toEqual([
+    [await started, 1],
+    ...Array(5).fill([await called, 500]),
+    [await called, 100],
+  ]);
+  undo(box);
+  expect([fs.readdirSync(box.project), box.read('a')]).toEqual([['a'], '0']);
 });
 
 test('closing at any moment of the thread’s start is harmless', async () => {
