@@ -1,5 +1,6 @@
 import { cFunction } from '../../libc.ts';
 import { readProc } from '../../processes/table.ts';
+import { tagOf } from './tag.ts';
 
 const PR_SET_CHILD_SUBREAPER = 36;
 const WNOHANG = 1;
@@ -14,10 +15,12 @@ const waitpid = cFunction('int waitpid(int, void *, int)');
 export function adoptOrphans(isOrphan: (pid: number) => boolean): () => void {
   const filters = (pid: number): number =>
     Number(/^Seccomp_filters:\s+(\d+)/m.exec(readProc(pid, 'status') ?? '')?.[1]);
+  let own: number | undefined;
   const collect = (): void => {
     const children = readProc(process.pid, `task/${process.pid}/children`)?.match(/\d+/g)?.map(Number) ?? [];
-    // Only what runs under the watch has a filter more than tori.
-    for (const pid of children) if (isOrphan(pid) && filters(pid) > filters(process.pid)) waitpid(pid, null, WNOHANG);
+    // Only what runs under the watch has a tag, or a filter more than tori.
+    const isWatched = (pid: number): boolean => tagOf(pid) !== undefined || filters(pid) > (own ??= filters(process.pid));
+    for (const pid of children) if (isOrphan(pid) && isWatched(pid)) waitpid(pid, null, WNOHANG);
   };
   prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
   process.on('SIGCHLD', collect);
