@@ -8,7 +8,9 @@ import { BUILDS, buildFiles, runBuild } from '../test/observe/builds.ts';
 import { createSandbox } from '../test/support/sandbox.ts';
 import { race, report } from './measure.ts';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 7);
+const ROUNDS = Number(process.env.ROUNDS ?? 11);
+/** An agent's start is timed apart. */
+const THINK_MS = 300;
 const WATCHES = process.platform === 'linux' ? ['exec', 'shell'] : ['shell'];
 const box = createSandbox({ files: buildFiles(160) });
 try {
@@ -29,7 +31,7 @@ async function builds() {
     }
     const { output } = await runBuild(box, line);
     const timed = (watch?: string) => async () => {
-      const run = await runBuild(box, line, watch);
+      const run = await runBuild(box, line, watch, THINK_MS);
       assert.equal(run.output, output);
       return run.ms;
     };

@@ -19,7 +19,8 @@ export function adoptOrphans(isOrphan: (pid: number) => boolean): () => void {
   const collect = (): void => {
     const children = readProc(process.pid, `task/${process.pid}/children`)?.match(/\d+/g)?.map(Number) ?? [];
     // Only what runs under the watch has a tag, or a filter more than tori.
-    const isWatched = (pid: number): boolean => tagOf(pid) !== undefined || filters(pid) > (own ??= filters(process.pid));
+    const isWatched = (pid: number): boolean =>
+      tagOf(pid) !== undefined || filters(pid) > (own ??= filters(process.pid));
     for (const pid of children) if (isOrphan(pid) && isWatched(pid)) waitpid(pid, null, WNOHANG);
   };
   prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0);
