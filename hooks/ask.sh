@@ -1,11 +1,17 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC1090,SC2154
 # tori_ask_start FILE ARG...: asks tori whether this process may run that program, and exits if not.
 # For bash 3.2 and later, and zsh. tori sets $tori_relay above this text.
 
 tori_ask_start() {
-  local IFS=$'\037' answer all="$tori_shell/all:"
-  answer=$(printf %s "${#}${IFS}${$}${IFS}${PWD}${IFS}${TORI_CALL-}${IFS}${*}" |
-    /bin/bash -p "$tori_relay" "$tori_shell/relay" "$tori_asker") || exit 126
+  local IFS=$'\037' request answer tori_answer='' all="$tori_shell/all:"
+  request=${#}${IFS}${$}${IFS}${PWD}${IFS}${TORI_CALL-}${IFS}${*}
+  IFS=' '
+  # Bash asks with no other process. For zsh, and to say what has failed, the relay runs by itself.
+  if [ -n "${BASH-}" ] && . "$tori_relay" && tori_exchange "$tori_shell/relay" "$tori_asker" printf '%s\0' "$request"; then
+    answer=${tori_answer#[+-]}
+  else
+    answer=$(printf %s "$request" | /bin/bash -p "$tori_relay" "$tori_shell/relay" "$tori_asker") || exit 126
+  fi
   case $answer in
     chain) ;;
     child\ *)
