@@ -1,10 +1,9 @@
 // A check's own exit, where a pipe, `||`, `;` or `&` hides it from the agent.
-import { execFile } from 'node:child_process';
 import { constants, openSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { promisify } from 'node:util';
+import { cFunction } from '../libc.ts';
 import { packageFile } from '../package-root.ts';
 import { realPath } from '../paths.ts';
 import type { Step } from '../shell/facts.ts';
@@ -33,7 +32,6 @@ export class CheckExits {
   /** For each name that a shell may report: the calls that awaited that check when the shell started, newest first. */
   private readonly names = new Map<string, { pattern: string; calls: Awaited[] }>();
   private readonly shims = new Set<string>();
-  private reports: Promise<unknown> | undefined;
   private socket: Socket | undefined;
   private closed = false;
 
@@ -43,7 +41,7 @@ export class CheckExits {
     private readonly onError: (error: unknown) => void,
   ) {}
 
-  async callStarted(id: string, command: string, steps: Step[], isCheck: (step: Step) => boolean): Promise<void> {
+  callStarted(id: string, command: string, steps: Step[], isCheck: (step: Step) => boolean): void {
     const hooks = steps.map((step) => (isCheck(step) ? hookFor(step, steps, command) : undefined));
     // What lingers for an earlier call must not stand in for this one's programs.
     const stale = [...this.armed].filter(
@@ -56,7 +54,6 @@ export class CheckExits {
     const call: Awaited = { id, steps, hooks, runs: [], ended: false };
     this.running.set(id, call);
     this.armed.add(call);
-    await (this.reports ??= this.listen().catch(this.onError));
     this.publish();
   }
 
@@ -79,9 +76,9 @@ export class CheckExits {
     this.socket?.destroy();
   }
 
-  private async listen(): Promise<void> {
+  private listen(): void {
     const fifo = path.join(this.folder, 'exits');
-    await promisify(execFile)('/bin/sh', ['-c', 'command -p mkfifo -m 600 "$0"', fifo]);
+    cFunction('int mkfifo(const char *, unsigned int)')(fifo, 0o600);
     const fd = openSync(fifo, constants.O_RDWR | constants.O_NONBLOCK);
     let rest = '';
     this.socket = new Socket({ fd, writable: false })
@@ -107,7 +104,9 @@ export class CheckExits {
 
   private publish(): void {
     try {
-      if (!this.closed) this.writeFiles();
+      if (this.closed) return;
+      if (!this.socket) this.listen();
+      this.writeFiles();
     } catch (error) {
       this.onError(error);
     }

@@ -45,7 +45,7 @@ export function openObservers(options: ObserverOptions): Observers {
   return {
     env: writeStartupFiles(folder, env),
     async callStarted({ id, tool, command = '' }, { steps }) {
-      await exits.callStarted(id, command, tool === 'shell' ? steps : [], isCheck);
+      exits.callStarted(id, command, tool === 'shell' ? steps : [], isCheck);
       await secrets.vault.searchedOrLate();
       opens.callStarted(id);
     },
