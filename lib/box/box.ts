@@ -1,16 +1,15 @@
 // One run's box: the agent's own sandbox where its adapter declares one, and else the system's around the whole agent.
-import { renameSync } from 'node:fs';
-import path from 'node:path';
 import type { Host, Launch } from '../agents/adapter.ts';
 import { ToriError } from '../errors.ts';
-import { realPath, tildify } from '../paths.ts';
+import { realPath } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import type { Hazard } from '../shell/facts.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { fileToolHazards } from './file-tools.ts';
-import { holdsAnything, Placeholders } from './placeholders.ts';
+import { Placeholders } from './placeholders.ts';
 import { planBox, type Site } from './plan.ts';
 import { seatbelt } from './seatbelt.ts';
+import { setAside, setAsideIfKilled } from './set-aside.ts';
 import { accessTo, type Walls } from './walls.ts';
 
 /** How one system builds a box. */
@@ -46,6 +45,7 @@ export function openBox(site: Site): Box {
   const placeholders = sandbox && new Placeholders(sandbox.placeholders, site.project, site.runFolder);
   placeholders?.enter(site.surroundings.cwd);
   const told: string[] = [];
+  const dismiss = setAsideIfKilled(unguarded);
   const notice = sandbox
     ? `${site.name} is in a box: its commands write only in the project and the temp folders, and have no network.`
     : `${site.name} is in a box: it writes only in the project, the temp folders and its own. The network stays open.`;
@@ -69,18 +69,9 @@ export function openBox(site: Site): Box {
     }),
     close() {
       placeholders?.sweep();
-      return [...told, ...setAside(unguarded)];
+      told.push(...setAside(unguarded));
+      dismiss();
+      return told;
     },
   };
-}
-
-/** No mount can guard a file that is not there, so one that has appeared is put where nothing looks. */
-function setAside(places: string[]): string[] {
-  return places
-    .filter((place) => holdsAnything(place))
-    .map((place) => {
-      const aside = `${place}.from-box-${Date.now()}`;
-      renameSync(place, aside);
-      return `${tildify(place)} appeared while the box ran, and could run a program outside it. It is now ${path.basename(aside)}.`;
-    });
 }

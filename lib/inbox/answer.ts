@@ -41,6 +41,9 @@ export function findItem(id: string): InboxItem {
   const found = listInbox().filter((item) => isStartOf(item.id, id));
   if (found.length > 1) throw new ToriError(`${found.length} items start with "${id}". Type more of the id.`, 2);
   if (found[0]) return found[0];
+  const spent = listDrafts().find((draft) => draft.state === 'spent' && isStartOf(draft.id, id));
+  const unknown = 'It is under way, or tori was killed as it sent it, so it may have gone out: check the remote.';
+  if (spent) throw new ToriError(`The approval of draft ${spent.id} is spent. ${spent.outcome?.said ?? unknown}`);
   throw new ToriError(
     `Nothing in the inbox has the id "${id}". It may have been answered, changed or run out of time: look again with \`tori inbox\`.`,
   );

@@ -35,12 +35,27 @@ kill -s KILL -- "$1"`;
 
 /** Watches a process, or a process group if negative. Given a terminal, it stays out of tori's own group. */
 export function startWatchdog(target: number, terminal?: number): Watchdog {
+  let [undo, dismissed] = ['', false];
+  const replace = (): void => void (dismissed || (current = startShell(target, terminal, replace)).setUndo(undo));
+  let current = startShell(target, terminal, replace);
+  return {
+    setUndo: (sequences) => current.setUndo((undo = sequences)),
+    alsoGot: (signal) => current.alsoGot(signal),
+    dismiss() {
+      dismissed = true;
+      current.dismiss();
+    },
+  };
+}
+
+function startShell(target: number, terminal: number | undefined, onKilled: () => void): Watchdog {
   const child = spawn('/bin/sh', ['-c', SCRIPT, 'tori-watchdog', String(target)], {
     cwd: '/',
     env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
     stdio: ['pipe', 'pipe', terminal ?? 'ignore'],
     detached: terminal !== undefined,
   });
+  child.on('exit', (_code, signal) => signal && onKilled());
   const [orders, reports] = [child.stdin, child.stdout] as [Socket, Socket];
   const waiting: (() => void)[] = [];
   const seen = new Set<string>();
