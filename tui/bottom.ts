@@ -1,5 +1,5 @@
 // The bottom of every frame: the last message, and the keys that work now.
-import { TONES } from '../lib/review/text.ts';
+import { TONES } from '../lib/review/words.ts';
 import { type Action, type Actions, keyLabel, KEYS } from './keys.ts';
 import { fit, fold, type Line, lineWidth, oneLine } from './line.ts';
 

@@ -1,5 +1,6 @@
 // A line of styled text. Screens put raw text in spans: it is made `visible` here, on its only way to the terminal.
 import { clip, widthOf, wrap } from '../lib/review/columns.ts';
+import { squeezed } from '../lib/review/words.ts';
 import type { Paint, Style } from '../lib/terminal/colour.ts';
 import { visible } from '../lib/terminal/sanitise.ts';
 
@@ -49,11 +50,9 @@ export function paragraph(text: string, width: number, ...looks: Look[]): Line[]
   return text.split(/\r?\n/).flatMap((line) => fold([[line.replaceAll('\t', '    '), ...looks]], width));
 }
 
-/** The start of some prose, with spaces for its line breaks. Those of a command or a path are spelt out instead. */
+/** The start of some prose, with spaces for its line breaks. */
 export function oneLine(text: string): string {
-  return shorten(text, 250)
-    .trim()
-    .replace(/\s*\n\s*/g, ' ');
+  return squeezed(shorten(text, 250));
 }
 
 /** The bytes for a line that has been fitted. Without colour, weight and inverse still show what is selected. */

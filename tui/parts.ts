@@ -1,9 +1,8 @@
 // Pieces that several screens show.
 import type { Clue } from '../lib/review/filters.ts';
 import type { FollowedSession } from '../lib/review/follow.ts';
-import { TONES } from '../lib/review/text.ts';
 import type { Badge } from '../lib/review/view.ts';
-import { dateAndTime } from '../lib/review/words.ts';
+import { dateAndTime, TONES } from '../lib/review/words.ts';
 import { tildify } from '../lib/paths.ts';
 import { fit, type Line } from './line.ts';
 

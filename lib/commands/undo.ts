@@ -4,9 +4,9 @@ import { examples } from '../cli/examples.ts';
 import { print, warn } from '../cli/output.ts';
 import { parseCount } from '../cli/parse-count.ts';
 import { ToriError } from '../errors.ts';
-import { describePlan, nameOf } from '../snapshots/undo-text.ts';
-import { restoreTrust } from '../snapshots/undo-trust.ts';
-import { applyUndo, planUndo, requireUndoer } from '../snapshots/undo.ts';
+import { carryOutUndo } from '../snapshots/undo-outcome.ts';
+import { describePlan } from '../snapshots/undo-text.ts';
+import { planUndo, requireUndoer } from '../snapshots/undo.ts';
 import { painter } from '../terminal/colour.ts';
 
 interface Options {
@@ -51,15 +51,8 @@ async function undo(args: string[], { turn, yes, dryRun, force }: Options): Prom
   if (plan.actions.length > 0 && !yes && !(await confirm('Undo these changes?')))
     throw new ToriError('Nothing was changed.');
 
-  const result = applyUndo(plan);
-  for (const problem of new Set(
-    result.failures.map(({ item, problem }) => `${nameOf(item, plan.root)}: ${problem}.`),
-  )) {
-    warn(`Could not restore ${problem}`);
-    process.exitCode = 1;
-  }
-  if (result.done.length === 0) return;
-  if (plan.start && (await restoreTrust(plan.start, result.done)))
-    print('The repository is trusted, as it was before.');
-  print(`${result.failures.length > 0 ? 'Partly undone' : 'Undone'}. To take this back: tori undo ${result.snapshot}`);
+  const { said, problems } = await carryOutUndo(plan);
+  for (const problem of problems) warn(`Could not restore ${problem}`);
+  for (const line of said) print(line);
+  if (problems.length > 0) process.exitCode = 1;
 }

@@ -1,10 +1,9 @@
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import fs from 'node:fs';
-import { constants } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import { codeOf, messageOf, ToriError } from '../errors.ts';
 import { treeOf } from '../processes/family.ts';
 import { kill } from '../processes/kill.ts';
+import { exitStatus, startFailure } from '../terminal/program.ts';
 
 const SIGNALS = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP'] as const;
 const GRACE_MS = 2000;
@@ -33,12 +32,8 @@ export function startChild(file: string, args: string[], options: SpawnOptions):
   };
   for (const signal of SIGNALS) process.on(signal, relay);
   const exited = new Promise<number>((resolve, reject) => {
-    child.once('error', (error) =>
-      reject(
-        new ToriError(`${file} could not be started (${messageOf(error)}).`, codeOf(error) === 'ENOENT' ? 127 : 126),
-      ),
-    );
-    child.once('exit', (code, signal) => resolve(signal ? 128 + constants.signals[signal] : (code ?? 1)));
+    child.once('error', (error) => reject(startFailure(file, error)));
+    child.once('exit', (code, signal) => resolve(exitStatus(code, signal)));
   }).finally(() => SIGNALS.forEach((signal) => process.off(signal, relay)));
 
   async function stop(): Promise<void> {

@@ -1,11 +1,8 @@
 import { parseLine } from '../gate/audit/line.ts';
-import type { Style } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { clip, widthOf, wrap } from './columns.ts';
 import type { Page } from './text.ts';
-import { callText, dateAndTime } from './words.ts';
-
-const STYLES = { allow: 'dim', ask: 'yellow', deny: 'red' } as const satisfies Record<string, Style>;
+import { callText, dateAndTime, DECISION_STYLES } from './words.ts';
 
 /** A line of the audit log for a person. An allowed call gets one row, and any other is given whole, with its reason. */
 export function auditText(line: string, { paint, width }: Omit<Page, 'full'>): string {
@@ -13,7 +10,7 @@ export function auditText(line: string, { paint, width }: Omit<Page, 'full'>): s
   if (!entry) return visible(line);
   const { decision, reason } = entry;
   const when = `${dateAndTime(Date.parse(entry.time))}  ${visible(entry.session)}  `;
-  const lead = paint('dim', when) + paint(STYLES[decision], decision.padEnd(7));
+  const lead = paint('dim', when) + paint(DECISION_STYLES[decision], decision.padEnd(7));
   const call = visible(callText(entry));
   const room = Math.max(20, width - widthOf(when) - 7);
   if (decision === 'allow') return lead + clip(call, room);

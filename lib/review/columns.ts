@@ -1,7 +1,7 @@
 // Fits text that is already `visible` to a terminal, where a wide character takes two columns.
 import { stringWidth } from './string-width.cjs';
 
-const ONE_COLUMN_EACH = /^[ -~·…✓✗─▌●↑↓←→]*$/;
+const ONE_COLUMN_EACH = /^[ -~·…✓✗─▌●↑↓←→↵]*$/;
 const LONGEST_CLUSTER = 16;
 let segmenter: Intl.Segmenter | undefined;
 

@@ -1,6 +1,6 @@
 // What needs attention in a session, and the ways to narrow its lists.
 import type { CallView, Review, TurnView } from './view.ts';
-import { checkOutcome, claimText } from './words.ts';
+import { checkOutcome, claimText, wasStopped } from './words.ts';
 
 export interface Filter<Item> {
   name: string;
@@ -40,10 +40,6 @@ export function callFilters(marked: (call: CallView) => boolean): Filter<CallVie
 /** Anything but a clean pass. */
 export function isMarked({ badges, calls }: TurnView): boolean {
   return badges.some(({ tone }) => tone !== 'good') || calls.some((call) => wasStopped(call) || call.taint);
-}
-
-export function wasStopped({ status }: CallView): boolean {
-  return status === 'denied' || status === 'rejected';
 }
 
 /** The turn to open on: the latest that is failed, or else unverified, or else marked, or else the last. */

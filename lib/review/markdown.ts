@@ -3,7 +3,7 @@ import { tildify } from '../paths.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { clip } from './columns.ts';
 import type { Badge, Review, TurnView } from './view.ts';
-import { callOutcome, checkOutcome, sessionFacts, SETTLED_LATER, VERDICTS } from './words.ts';
+import { callOutcome, checkOutcome, sessionFacts, SETTLED_LATER, squeezed, VERDICTS, wasStopped } from './words.ts';
 
 const SIGNS: Readonly<Record<Badge['tone'], string>> = { good: '✅', bad: '❌', warn: '⚠️' };
 const MOST_LISTED = 20;
@@ -27,7 +27,7 @@ export function reviewMarkdown(review: Review): string {
 }
 
 function turnRow({ index, prompt, badges }: TurnView): string {
-  const cells = [String(index), code(prompt.trim().replace(/\s+/g, ' '), 80), badges.map(badge).join('<br>')];
+  const cells = [String(index), code(squeezed(prompt), 80), badges.map(badge).join('<br>')];
   return `| ${cells.map((cell) => cell.replace(/\\*\|/g, (pipe) => `${pipe.slice(0, -1).replace(/\\/g, '\\\\')}\\|`)).join(' | ')} |`;
 }
 
@@ -39,7 +39,7 @@ function turnDetails({ index, changed, checks, calls, notes }: TurnView): string
     ...checks.slice(-MOST_LISTED).map((check) => `${code(check.command)} ${checkOutcome(check)}`),
     ...calls.flatMap((call) => {
       if (call.taint) return `${code(call.summary)} brought outside text from ${code(call.taint)}`;
-      if (call.status !== 'denied' && call.status !== 'rejected') return [];
+      if (!wasStopped(call)) return [];
       return `${code(call.summary)} was ${callOutcome(call)}: ${code(call.reason)}`;
     }),
     ...notes.map((note) => code(note)),

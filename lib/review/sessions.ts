@@ -7,9 +7,9 @@ import { readJournal } from '../session/journal-read.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { clip, pad, widthOf } from './columns.ts';
 import { buildReview } from './model.ts';
-import { type Page, TONES } from './text.ts';
+import type { Page } from './text.ts';
 import type { Badge, SessionView } from './view.ts';
-import { dateAndTime, VERDICTS } from './words.ts';
+import { dateAndTime, squeezed, TONES, VERDICTS } from './words.ts';
 
 export interface SessionSummary extends SessionView {
   verdict: Verdict | null;
@@ -37,7 +37,7 @@ export function sessionsText(sessions: SessionSummary[], withProject: boolean, {
   return sessions
     .map(({ id, updated, agent, prompt, turns, verdict, badges, project }) => {
       const lead = `  ${dateAndTime(updated)}  ${pad(clip(visible(agent), agentWidth), agentWidth)}  `;
-      const asked = clip(visible(prompt.trim().replace(/\s+/g, ' ')), width - id.length - widthOf(lead));
+      const asked = clip(visible(squeezed(prompt)), width - id.length - widthOf(lead));
       const { sign, style } = verdict ? TONES[VERDICTS[verdict].tone] : { sign: '', style: 'dim' as const };
       const outcome = verdict ? `${sign} ${VERDICTS[verdict].text}` : '';
       const facts = [

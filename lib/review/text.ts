@@ -1,10 +1,21 @@
 import { count } from '../cli/output.ts';
 import { tildify } from '../paths.ts';
-import type { Paint, Style } from '../terminal/colour.ts';
+import type { Paint } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { clip, pad, widthOf, wrap } from './columns.ts';
 import type { Badge, CallView, Review, TurnView } from './view.ts';
-import { callOutcome, callText, checkOutcome, claimText, dateAndTime, sessionFacts, some } from './words.ts';
+import {
+  callOutcome,
+  callText,
+  checkOutcome,
+  claimText,
+  dateAndTime,
+  sessionFacts,
+  some,
+  squeezed,
+  TONES,
+  wasStopped,
+} from './words.ts';
 
 export interface Page {
   width: number;
@@ -12,12 +23,6 @@ export interface Page {
   /** Leave nothing out. */
   full: boolean;
 }
-
-export const TONES: Readonly<Record<Badge['tone'], { sign: string; style: Style }>> = {
-  good: { sign: '✓', style: 'green' },
-  bad: { sign: '✗', style: 'red' },
-  warn: { sign: '!', style: 'yellow' },
-};
 
 const INDENT = '  ';
 const LABEL = 9;
@@ -50,7 +55,7 @@ export function reviewText(review: Review, page: Page): string {
 function turnLines(turn: TurnView, page: Page): string[] {
   const { paint, width, full } = page;
   const label = `Turn ${turn.index}${turn.interrupted ? ' (interrupted)' : ''}  `;
-  const prompt = wrap(visible(turn.prompt.trim().replace(/\r?\n\s*/g, ' ')), width - label.length, full ? Infinity : 2);
+  const prompt = wrap(visible(squeezed(turn.prompt)), width - label.length, full ? Infinity : 2);
   const checks = turn.checks.map((check) => `${check.command} ${checkOutcome(check)}`);
   const evidence = [
     ...turn.secrets.map((mark) => ({ ...mark, what: claimText(mark.claim, mark.path) })),
@@ -92,8 +97,7 @@ function badgeLines({ tone, text, detail }: Badge, indent: string, { paint, widt
 /** Every call that did not run, and the last few of the rest. */
 function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
   const room = width - INDENT.length - LABEL;
-  const stopped = (call: CallView): boolean => call.status === 'denied' || call.status === 'rejected';
-  const listed = calls.filter((call, index) => full || stopped(call) || index >= calls.length - MOST_LISTED);
+  const listed = calls.filter((call, index) => full || wasStopped(call) || index >= calls.length - MOST_LISTED);
   const lines = listed.flatMap((call) => {
     const outcome = callOutcome(call);
     const tail = outcome && `  ${outcome}`;
@@ -102,7 +106,8 @@ function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
     const why = full ? `${call.decision}: ${call.reason}` : call.status === 'denied' ? call.reason : '';
     return [
       ...shown.map(
-        (line, index) => line + (tail && index === shown.length - 1 ? paint(stopped(call) ? 'red' : 'dim', tail) : ''),
+        (line, index) =>
+          line + (tail && index === shown.length - 1 ? paint(wasStopped(call) ? 'red' : 'dim', tail) : ''),
       ),
       ...(why ? wrap(visible(why), room - 2, full ? Infinity : 3).map((line) => `  ${paint('dim', line)}`) : []),
     ];

@@ -1,12 +1,25 @@
 // The words for each mark, shared by the live badge, the reports and the screens.
 import { count } from '../cli/output.ts';
 import type { CheckRun, Claim, SecretMark, Standing, Verdict } from '../marks/marks.ts';
+import type { Style } from '../terminal/colour.ts';
 import type { Badge, CallView, CheckView, Review } from './view.ts';
 
 export const VERDICTS: Readonly<Record<Verdict, Pick<Badge, 'text' | 'tone'>>> = {
   failed: { text: 'Checks failed', tone: 'bad' },
   unverified: { text: 'Unverified', tone: 'warn' },
   verified: { text: 'Verified', tone: 'good' },
+};
+
+export const TONES: Readonly<Record<Badge['tone'], { sign: string; style: Style }>> = {
+  good: { sign: '✓', style: 'green' },
+  bad: { sign: '✗', style: 'red' },
+  warn: { sign: '!', style: 'yellow' },
+};
+
+export const DECISION_STYLES: Readonly<Record<CallView['decision'], Style>> = {
+  allow: 'dim',
+  ask: 'yellow',
+  deny: 'red',
 };
 
 export const SETTLED_LATER = 'Checked in a later turn';
@@ -102,7 +115,25 @@ export function checkOutcome({ result, why, ms, stale }: CheckView): string {
 
 /** `$ npm test`, `edit src/a.js` */
 export function callText({ tool, summary, subagent }: { tool: string; summary: string; subagent?: string }): string {
-  return `${subagent ? '(subagent) ' : ''}${tool === 'shell' ? '$' : tool.replace('_file', '')} ${summary}`;
+  return `${subagent ? '(subagent) ' : ''}${toolWord(tool)} ${oneRow(summary)}`;
+}
+
+export function toolWord(tool: string): string {
+  return tool === 'shell' ? '$' : tool.replace('_file', '');
+}
+
+/** A command of several lines, for a list. Spelt out, its breaks would look like the `\n` of a string. */
+export function oneRow(command: string): string {
+  return command.replaceAll('\n', ' ↵ ');
+}
+
+/** Prose, with one space for each run of blanks and line breaks. */
+export function squeezed(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}
+
+export function wasStopped({ status }: CallView): boolean {
+  return status === 'denied' || status === 'rejected';
 }
 
 /** How a call ended, where that is worth a word. */

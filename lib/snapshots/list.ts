@@ -1,7 +1,7 @@
 // A working tree's snapshots, for `tori snapshots`.
 import { count } from '../cli/output.ts';
 import { clip, pad, widthOf } from '../review/columns.ts';
-import { dateAndTime } from '../review/words.ts';
+import { dateAndTime, oneRow } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { censorOf } from './censor.ts';
@@ -58,7 +58,7 @@ export function rowsText(rows: SnapshotRow[], paint: Paint, width: number): stri
   );
   const thens = rows.map(({ changedNext }) => (changedNext > 0 ? `  then ${count(changedNext, 'file')} changed` : ''));
   const room = Math.max(20, width - 2 - idWidth - '  00:00  '.length - Math.max(...thens.map(({ length }) => length)));
-  const texts = rows.map(({ when }) => clip(visible(when), room));
+  const texts = rows.map(({ when }) => clip(visible(oneRow(when)), room));
   const textWidth = Math.max(...texts.map(widthOf));
   return rows.flatMap(({ id, at }, index) => {
     const heading = headings[index] !== headings[index - 1] && headings[index];

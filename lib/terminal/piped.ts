@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { codeOf, messageOf, ToriError } from '../errors.ts';
 import { kill } from '../processes/kill.ts';
 import type { AgentOptions, AgentProcess } from './agent-process.ts';
-import { exitStatus, FORWARDED_SIGNALS, withNamedDescriptors } from './program.ts';
-import { visible } from './sanitise.ts';
+import { exitStatus, FORWARDED_SIGNALS, startFailure, withNamedDescriptors } from './program.ts';
 import { startWatchdog } from './watchdog.ts';
 
 /** Runs the agent on tori's own descriptors and in its process group, so that pipes and job control need no relay. */
@@ -13,7 +11,7 @@ export async function startPiped({ command, env, cwd, agentBehind }: AgentOption
   const child = spawn(file, args, { env, cwd, stdio: withNamedDescriptors([0, 1, 2], command) });
   if (child.pid === undefined) {
     const [error] = await once(child, 'error');
-    throw new ToriError(`Cannot start ${visible(file)}: ${messageOf(error)}`, codeOf(error) === 'ENOENT' ? 127 : 126);
+    throw startFailure(file, error);
   }
 
   const { pid } = child;

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { constants } from 'node:os';
 import path from 'node:path';
-import { ToriError } from '../errors.ts';
+import { codeOf, messageOf, ToriError } from '../errors.ts';
 import type { AgentOptions } from './agent-process.ts';
 import { visible } from './sanitise.ts';
 
@@ -37,6 +37,10 @@ export function withNamedDescriptors<Stream>(stdio: Stream[], command: string[])
     .filter((fd) => fs.existsSync(`/dev/fd/${fd}`));
   const length = Math.max(stdio.length - 1, ...named) + 1;
   return Array.from({ length }, (_, fd) => stdio[fd] ?? (named.includes(fd) ? fd : 'ignore'));
+}
+
+export function startFailure(file: string, error: unknown): ToriError {
+  return new ToriError(`Cannot start ${visible(file)}: ${messageOf(error)}`, codeOf(error) === 'ENOENT' ? 127 : 126);
 }
 
 export function exitStatus(code: number | null, signal: NodeJS.Signals | null): number {

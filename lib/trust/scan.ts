@@ -13,7 +13,7 @@ import { TOOL_FILES, type ToolFile } from './tool-files.ts';
 import { walk } from './walk.ts';
 
 /** Who is named for what the scan could not look at. */
-export const UNREAD = 'unread';
+const UNREAD = 'unread';
 
 const PATIENCE_MS = 5000;
 

@@ -23,6 +23,10 @@ test('a call that was stopped is given whole, with its reason', () => {
   ]);
 });
 
+test('a command of several lines stays on its row', () => {
+  expect(shown({ decision: 'allow', summary: 'cd a\nls' })[0]).toMatch(/\$ cd a ↵ ls$/);
+});
+
 test('a damaged line is shown as it is', () => {
   expect(auditText('torn\x07', { width: 60, paint: plain })).toBe('torn\\x07');
 });

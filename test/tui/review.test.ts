@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { startPuppet } from '../support/puppet.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { longSession } from './long-session.ts';
 import { cart, KEY, open, played, SECRET } from './support.ts';
@@ -82,6 +84,21 @@ test('a file, and then a turn, is undone only after its preview', async () => {
   await screen.press('gu', /Undo turn 1\?[^]*also takes back the changes of 1 later turn[^]*revert +src\/cart\.js/);
   await screen.press('y', 'Undone');
   expect(box.read('src/cart.js')).toBe(cart(''));
+});
+
+test('a repository that an undo brings back is trusted as before', async () => {
+  const box = sandbox({ files: { 'a.js': '' } });
+  await box.tori(['trust', '--yes']);
+  const agent = await startPuppet(box);
+  await agent.prompt('Start afresh');
+  await agent.call({ tool: 'shell', command: './reset' }, () => fs.rmSync(`${box.project}/.git`, { recursive: true }));
+  await agent.quit();
+  const [session] = await box.json('sessions', '--all');
+  const screen = open(box, ['review', session.id]);
+  await screen.waitFor('q quit');
+  await screen.press('u', 'Undo turn 1?');
+  await screen.press('y', 'Undone');
+  expect(await box.json('scan')).toMatchObject({ trusted: true });
 });
 
 test('a mark that is switched off goes, and comes back', async () => {

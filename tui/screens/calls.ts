@@ -1,18 +1,15 @@
 // A turn's calls, with what the gate decided and why.
-import { callFilters, callTexts, type Clue, cluesOf, wasStopped } from '../../lib/review/filters.ts';
-import { TONES } from '../../lib/review/text.ts';
+import { callFilters, callTexts, type Clue, cluesOf } from '../../lib/review/filters.ts';
 import type { CallView, TurnView } from '../../lib/review/view.ts';
-import { callOutcome, duration } from '../../lib/review/words.ts';
+import { callOutcome, DECISION_STYLES, duration, oneRow, TONES, toolWord, wasStopped } from '../../lib/review/words.ts';
 import type { Actions } from '../keys.ts';
-import { fit, fold, type Line, type Look, paragraph, type Size } from '../line.ts';
+import { fit, fold, type Line, paragraph, type Size } from '../line.ts';
 import { List } from '../list.ts';
 import { inside, panel, WIDE, withDetails } from '../panel.ts';
 import { advice, clock, clueLine } from '../parts.ts';
 import { showPage } from '../sheets.ts';
 import { Sieve } from '../sieve.ts';
 import type { Tab, TurnScreen } from './turn.ts';
-
-const DECISIONS: Readonly<Record<CallView['decision'], Look>> = { allow: 'dim', ask: 'yellow', deny: 'red' };
 
 export class CallsTab implements Tab {
   private readonly list: List<CallView>;
@@ -82,10 +79,10 @@ export class CallsTab implements Tab {
     const outcome = callOutcome(call);
     const line: Line = [
       tone ? [`${TONES[tone].sign} `, TONES[tone].style] : ['  '],
-      [call.decision.padEnd(6), DECISIONS[call.decision]],
-      [`${call.tool === 'shell' ? '$' : call.tool.replace('_file', '')} `, 'cyan'],
+      [call.decision.padEnd(6), DECISION_STYLES[call.decision]],
+      [`${toolWord(call.tool)} `, 'cyan'],
       [call.subagent ? '(subagent) ' : '', 'dim'],
-      [call.summary],
+      [oneRow(call.summary)],
     ];
     return fit(line, width, [
       [[...flags].map((flag) => ` ${flag}`).join(''), 'yellow'],
@@ -105,7 +102,7 @@ export class CallsTab implements Tab {
       ...(subagent ? [`subagent ${subagent}`] : []),
     ];
     const lines: Line[] = [
-      [[decision, 'bold', ...(decision === 'allow' ? [] : [DECISIONS[decision]])], [`: ${reason}`]],
+      [[decision, 'bold', ...(decision === 'allow' ? [] : [DECISION_STYLES[decision]])], [`: ${reason}`]],
       ...(this.clues.get(call.id) ?? []).map(clueLine),
       [[facts.join(' · '), 'dim']],
     ];

@@ -1,10 +1,10 @@
 // A session: its verdict, and its turns with their badges.
 import { count } from '../../lib/cli/output.ts';
-import { isMarked, mostPressing, TURN_FILTERS, turnTexts, wasStopped } from '../../lib/review/filters.ts';
+import { isMarked, mostPressing, TURN_FILTERS, turnTexts } from '../../lib/review/filters.ts';
 import type { FollowedSession } from '../../lib/review/follow.ts';
 import { noteLook } from '../../lib/review/looked.ts';
 import type { TurnView } from '../../lib/review/view.ts';
-import { sessionFacts } from '../../lib/review/words.ts';
+import { oneRow, sessionFacts, wasStopped } from '../../lib/review/words.ts';
 import type { App, Screen } from '../app.ts';
 import type { Actions } from '../keys.ts';
 import { fit, fold, type Line, oneLine, type Size } from '../line.ts';
@@ -135,7 +135,7 @@ function turnRows(turn: TurnView, width: number, last: TurnView = turn): Line[] 
   const taint = turn.calls.find((call) => call.taint)?.taint;
   const marks = turn.badges.map(badgeLine);
   if (stopped[0]) {
-    const detail = stopped.map(({ summary }) => summary).slice(0, 3);
+    const detail = stopped.map(({ summary }) => oneRow(summary)).slice(0, 3);
     marks.push(badgeLine({ tone: 'bad', text: `${count(stopped.length, 'call')} stopped`, detail: detail.join(', ') }));
   }
   if (taint) marks.push(badgeLine({ tone: 'warn', text: 'Tainted', detail: `by ${taint}` }));

@@ -1,8 +1,8 @@
 // A turn's prompt, its marks with their evidence, and what it changed.
 import { count } from '../../lib/cli/output.ts';
-import { type Clue, cluesOf, wasStopped } from '../../lib/review/filters.ts';
+import { type Clue, cluesOf } from '../../lib/review/filters.ts';
 import type { TurnView } from '../../lib/review/view.ts';
-import { callOutcome } from '../../lib/review/words.ts';
+import { callOutcome, oneRow, wasStopped } from '../../lib/review/words.ts';
 import type { Actions } from '../keys.ts';
 import { fold, type Line, oneLine, paragraph, type Size } from '../line.ts';
 import { List } from '../list.ts';
@@ -101,7 +101,7 @@ function entriesOf(turn: TurnView): Entry[] {
     ...calls.filter(wasStopped).map((call): Entry => ({
       label: 'Stopped',
       key: call.id,
-      line: badgeLine({ tone: 'bad', text: call.summary, detail: `${callOutcome(call)}: ${call.reason}` }),
+      line: badgeLine({ tone: 'bad', text: oneRow(call.summary), detail: `${callOutcome(call)}: ${call.reason}` }),
       marked: true,
       call: { id: call.id, turn: index },
     })),

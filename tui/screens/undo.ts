@@ -11,9 +11,10 @@ export async function offerUndo(app: App, { review }: FollowedSession, turn: Tur
   const snapshot = turn.snapshot ?? turn.changes[0]?.before;
   const why = review.session.imported ? 'An imported session has no snapshots' : `Turn ${turn.index} has no snapshot`;
   if (!snapshot) throw new ToriError(`${why}, so it cannot be undone.`);
-  const [{ applyUndo, planUndo, requireUndoer }, { describePlan, nameOf }] = await Promise.all([
+  const [{ planUndo, requireUndoer }, { describePlan }, { carryOutUndo }] = await Promise.all([
     import('../../lib/snapshots/undo.ts'),
     import('../../lib/snapshots/undo-text.ts'),
+    import('../../lib/snapshots/undo-outcome.ts'),
   ]);
   const request = { cwd: review.session.project, snapshot, paths: file === undefined ? [] : [file] };
   const plan = await app.work('Comparing the project with the snapshot', () => planUndo(request));
@@ -28,14 +29,8 @@ export async function offerUndo(app: App, { review }: FollowedSession, turn: Tur
 
   const question = `Undo ${file === undefined ? '' : `${file} from `}turn ${turn.index}?`;
   ask(app, question, folded(later.length > 0 ? [reach, ...lines] : lines), async () => {
-    const { done, failures, snapshot: before } = await app.work('Undoing', () => applyUndo(plan));
-    const back = `To take this back: tori undo ${before}`;
-    if (failures.length === 0) return app.say(`Undone. ${back}`);
-    const problems = failures.map(({ item, problem }): Line => [[`${nameOf(item, plan.root)}: ${problem}.`]]);
-    showPage(
-      app,
-      'Could not restore',
-      folded(done.length > 0 ? [[[`Partly undone. ${back}`]], ...problems] : problems),
-    );
+    const { said, problems } = await app.work('Undoing', () => carryOutUndo(plan));
+    if (problems.length === 0) return app.say(said.join(' '));
+    showPage(app, 'Could not restore', folded([...said, ...problems].map((text): Line => [[text]])));
   });
 }
