@@ -4,14 +4,15 @@
 /** An entry's numbers: its hash, its folder, and where its name ends. */
 const [HASH, FOLDER, END, FIELDS] = [0, 1, 2, 3];
 const [NO_NAMES, NO_ENTRIES] = [Buffer.alloc(0), new Int32Array(0)];
+/** All maps share the folders' paths. */
+const folders: string[] = [];
+const folderNumbers = new Map<string, number>();
 const DELETED = Symbol();
 
 /** Iterates in the order of first insertion. Values should be few and shared. */
 export class PathMap<Value> {
   private readonly contents: (Value | typeof DELETED)[] = [];
-  private readonly folders: string[] = [];
-  private readonly folderNumbers = new Map<string, number>();
-  private names = NO_NAMES;
+  private names: Buffer = NO_NAMES;
   private entries = NO_ENTRIES;
   /** An open-addressed table of entry numbers, counted from 1. */
   private slots = new Int32Array(4);
@@ -65,16 +66,16 @@ export class PathMap<Value> {
   private append(path: string): number {
     const cut = path.lastIndexOf('/') + 1;
     const [folder, name] = [path.slice(0, cut), path.slice(cut)];
-    if (!this.folderNumbers.has(folder)) this.folderNumbers.set(folder, this.folders.push(folder) - 1);
+    if (!folderNumbers.has(folder)) folderNumbers.set(folder, folders.push(folder) - 1);
     const start = this.field(this.count - 1, END);
     const end = start + name.length * 2;
-    if (end > this.names.length) this.names = Buffer.concat([this.names], end * 2);
+    if (end > this.names.length) this.names.copy((this.names = Buffer.allocUnsafeSlow(end * 2)));
     this.names.write(name, start, 'utf16le');
     if (this.count * FIELDS === this.entries.length) {
       const { entries } = this;
       (this.entries = new Int32Array(entries.length * 2 + FIELDS)).set(entries);
     }
-    this.entries.set([hashOf(path), this.folderNumbers.get(folder) as number, end], this.count * FIELDS);
+    this.entries.set([hashOf(path), folderNumbers.get(folder) as number, end], this.count * FIELDS);
     return this.count + 1;
   }
 
@@ -89,7 +90,7 @@ export class PathMap<Value> {
 
   private pathAt(index: number): string {
     const name = this.names.toString('utf16le', this.field(index - 1, END), this.field(index, END));
-    return `${this.folders[this.field(index, FOLDER)]}${name}`;
+    return `${folders[this.field(index, FOLDER)]}${name}`;
   }
 
   private field(index: number, field: number): number {

@@ -4,16 +4,17 @@ import path from 'node:path';
 import type { Host, Launch } from '../agents/adapter.ts';
 import type { Recognised } from '../agents/index.ts';
 import { wantsBox } from '../box/level.ts';
-import { messageOf, ToriError } from '../errors.ts';
+import { ToriError } from '../errors.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import type { Project } from '../trust/project.ts';
-import { openFolder } from '../trust/reader.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
-import { brandDescendants } from './brand.ts';
-import { reachableRuns, serveControl } from './control.ts';
-import { relayCommand, serveRelay } from './relay.ts';
+import { planChores } from './chores.ts';
+import { serveControl } from './control.ts';
+import { hostOf } from './host.ts';
+import { serveRelay } from './relay.ts';
 import { createRunFolder, describeRun, startingRun, type RunInfo } from './runs.ts';
 import { Session } from './session.ts';
+import { keepHeapSmall } from './small-heap.ts';
 
 export interface RunOptions extends Recognised {
   /** The agent's name in the review. */
@@ -42,13 +43,16 @@ export interface Run {
   close(code: number): Promise<string | undefined>;
 }
 
-export async function openRun(options: RunOptions): Promise<Run> {
-  const { adapter, program, args, name, project, trusted, auto, stop, insert } = options;
-  const parent = options.worker ? undefined : startingRun();
-  const attended = options.attended && !parent;
-  const taint = parent ? (await import('../workers/parent.ts')).taintToInherit(parent) : options.worker?.taint;
+export async function openRun(asked: RunOptions): Promise<Run> {
+  const { adapter, name, project, trusted, auto, watch, worker, insert } = asked;
+  const parent = worker ? undefined : startingRun();
+  const options = { ...asked, attended: asked.attended && !parent };
+  const { attended } = options;
+  const taint = parent ? (await import('../workers/parent.ts')).taintToInherit(parent) : worker?.taint;
+  keepHeapSmall();
+
   const runFolder = createRunFolder();
-  const relayFile = path.join(runFolder, 'relay');
+  const files = { runFolder, relayFile: path.join(runFolder, 'relay') };
   const closers: (() => void)[] = [];
   const release = (): void => {
     process.off('exit', release);
@@ -57,24 +61,23 @@ export async function openRun(options: RunOptions): Promise<Run> {
   };
   process.once('exit', release);
 
-  const control = await serveControl(runFolder, () => ({
-    session,
-    insert,
-    run: () => infoOf(session.parts.log.started ? session.parts.log.id : undefined),
-  }));
+  const control = await serveControl(runFolder, () => ({ session, insert, run: info }));
   closers.push(control.close);
-  const infoOf = (id?: string): RunInfo => ({
+  const info = (): RunInfo => ({
     pid: process.pid,
     agent: name,
     project: project.root,
     attended,
-    session: id,
+    session: session.parts.log.started ? session.parts.log.id : undefined,
     boxed: session.parts.box !== undefined,
     watched: session.parts.launch?.watched,
     socket: control.socket,
     folder: runFolder,
   });
-  const describe = (id?: string): void => describeRun(infoOf(id));
+  const onSession = (id: string): void => {
+    describeRun(info());
+    worker?.report({ session: id });
+  };
   const { limits } = adapter.support;
   const session = new Session({
     agent: name,
@@ -83,87 +86,33 @@ export async function openRun(options: RunOptions): Promise<Run> {
     attended,
     auto,
     limits,
-    watch: options.watch,
-    worker: options.worker,
+    watch,
+    worker,
     taint,
-    runFolder,
-    relayFile,
-    onSession(id) {
-      describe(id);
-      options.worker?.report({ session: id });
-    },
+    onSession,
+    ...files,
   });
-  describe();
+  describeRun(info());
+  closers.push(await serveRelay(files.relayFile, (hook, payload) => answerHook(session, hook, payload)));
 
-  closers.push(
-    await serveRelay(relayFile, async (hook, payload) => {
-      if (hook.startsWith('git-')) return session.parts.git.onHook(hook, payload);
-      if (!session.parts.launch) throw new ToriError('the session has not started');
-      return session.parts.launch.onHook(hook, JSON.parse(payload));
-    }),
-  );
-
-  // The agent is branded after its start, which would wait for the C library, and before its first call.
-  let branded = false;
-
-  const { cwd = process.cwd() } = options;
-  const folder = openFolder(project.root, cwd);
-  const host: Host = {
-    program,
-    args,
-    env: session.env,
-    cwd,
-    project: project.root,
-    trusted,
-    attended,
-    folder,
-    toolServer: session.parts.attended
-      ? undefined
-      : (await import('../mcp/register.ts')).toolServer(runFolder, folder, trusted),
-    runFolder,
-    relayFile,
-    relay: (hook) => relayCommand(relayFile, hook),
-    send(event) {
-      if (event.type === 'call' && !branded) brandDescendants();
-      branded ||= event.type === 'call';
-      return session.send(event);
-    },
-    allows: (tool) => session.allows(tool),
-    mayChange: (call) => session.mayChange(call),
-    unhooked: session.unhooked,
-    stop,
-  };
-  const boxed = options.box || wantsBox(project, cwd, session.parts.attended);
   let launch: Launch;
   try {
-    launch = await (!options.running && (boxed || !session.parts.attended)
-      ? (await import('../box/confine.ts')).launchConfined(session, host, { adapter, name, boxed })
-      : adapter.launch(host));
+    launch = await prepare(session, await hostOf(session, options, files), options);
   } catch (error) {
     // An editor's tori lives on after a refusal.
     await session.close(1).finally(release);
     throw error;
   }
   session.launched(launch);
-  // The own writes of an agent without hooks wait for nobody, so its first snapshot must be whole before it starts.
-  if (session.parts.witness) await session.unhooked.settled();
-  if (boxed || launch.watched) describe(session.parts.log.started ? session.parts.log.id : undefined);
-  setTimeout(brandDescendants, 200).unref();
-  // Clears away the folders of runs that were killed.
-  setTimeout(() => reachableRuns((run) => run.folder !== runFolder).catch(() => {}), 1000).unref();
-  const pruning = setTimeout(() => {
-    import('../history/daily.ts')
-      .then(({ pruneDaily }) => pruneDaily(runFolder))
-      .catch((error) => session.faults.add(`Old sessions could not be pruned: ${messageOf(error)}`));
-  }, 3000).unref();
-  closers.push(() => clearTimeout(pruning));
+  if (session.parts.box || launch.watched) describeRun(info());
+  closers.push(planChores(runFolder, session.faults));
 
   return {
     session,
     launch,
     async close(code) {
       try {
-        await options.worker?.withdraw();
+        await worker?.withdraw();
         await launch.close?.();
         for (const fault of session.parts.box?.close() ?? []) session.faults.add(fault);
         return await session.close(code);
@@ -172,4 +121,21 @@ export async function openRun(options: RunOptions): Promise<Run> {
       }
     },
   };
+}
+
+async function prepare(
+  session: Session,
+  host: Host,
+  { adapter, name, project, box, running }: RunOptions,
+): Promise<Launch> {
+  const { attended } = session.parts;
+  const boxed = box || wantsBox(project, host.cwd, attended);
+  if (running || (attended && !boxed)) return adapter.launch(host);
+  return (await import('../box/confine.ts')).launchConfined(session, host, { adapter, name, boxed });
+}
+
+async function answerHook({ parts }: Session, hook: string, payload: string): Promise<string> {
+  if (hook.startsWith('git-')) return parts.git.onHook(hook, payload);
+  if (!parts.launch) throw new ToriError('the session has not started');
+  return parts.launch.onHook(hook, JSON.parse(payload));
 }

@@ -4,7 +4,7 @@ import { codeOf } from '../errors.ts';
 import { onDisk } from './raw-path.ts';
 import { UNFINISHED, type Rules, type Zone } from './rules.ts';
 import { BLOCK, diskSize, using, type Store } from './store.ts';
-import { readListing, updateListing, weightOf, writeListing, type Entry, type Listing } from './tree.ts';
+import { rewriteListing, updateListing, weightOf, type Entry } from './tree.ts';
 
 const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 /** Copying this much takes about as long as storing one more file. */
@@ -97,16 +97,12 @@ export class Scanner {
     this.hooks.entering(path);
     const names = fs.readdirSync(onDisk(path), 'latin1');
     this.hooks.working(names.length);
-    const before = readListing(this.store, old);
-    const listing: Listing = new Map();
-    for (const name of historyLast(names)) {
-      const entry = this.scan(`${path}/${name}`, before.get(name), suspects?.below.get(name), zone);
-      if (entry) listing.set(name, entry);
-    }
-    const same = listing.size === before.size && [...listing].every(([name, entry]) => entry === before.get(name));
-    if (same && old?.kind === 'folder' && old.mode === modeOf(stats)) return old;
+    const folder = rewriteListing(this.store, old, historyLast(names), (name, entry) =>
+      this.scan(`${path}/${name}`, entry, suspects?.below.get(name), zone),
+    );
+    if (folder === old && folder.mode === modeOf(stats)) return old;
     const git = this.rules.isGitDir(path, zone, names) || (old?.kind === 'folder' && old.git) || undefined;
-    return { ...writeListing(this.store, listing), mode: modeOf(stats), git };
+    return { ...folder, mode: modeOf(stats), git };
   }
 
   private readFile(path: string): Entry {

@@ -25,6 +25,8 @@ export type Listing = Map<string, Entry>;
 /** What a snapshot holds, by raw absolute path: the working tree, and its git directory where that lies outside. */
 export type Roots = Record<string, Entry | undefined>;
 
+type Next = (name: string, old: Entry | undefined) => Entry | undefined;
+
 /** A longer listing is split by a hash of the names, so that one edit rewrites little of it. */
 const MOST_ENTRIES = 512;
 /** No name holds a slash, so one marks a part of a split listing. */
@@ -41,7 +43,7 @@ export function readStored(store: Store, entry: Entry | undefined): Listing {
   return new Map(entry?.kind === 'folder' ? JSON.parse(store.read(entry.id).toString('latin1')) : []);
 }
 
-export function writeListing(store: Store, listing: Listing): FolderEntry {
+function writeListing(store: Store, listing: Listing): FolderEntry {
   if (listing.size <= MOST_ENTRIES) return writeStored(store, listing);
   const parts: Listing = new Map();
   for (const [part, names] of byPart(listing.keys())) {
@@ -50,14 +52,27 @@ export function writeListing(store: Store, listing: Listing): FolderEntry {
   return writeStored(store, parts);
 }
 
+/** Stores a folder that holds what `next` makes of these names, one part at a time. It is `old` if nothing differs. */
+export function rewriteListing(store: Store, old: Entry | undefined, names: string[], next: Next): FolderEntry {
+  const rewrite = (was: Entry | undefined, before: Listing, keys: Iterable<string>, make: Next): FolderEntry => {
+    const listing: Listing = new Map();
+    for (const key of keys) {
+      const entry = make(key, before.get(key));
+      if (entry) listing.set(key, entry);
+    }
+    const same = listing.size === before.size && [...listing].every(([key, entry]) => entry === before.get(key));
+    return same && was?.kind === 'folder' ? was : writeStored(store, listing);
+  };
+  if (names.length <= MOST_ENTRIES) return rewrite(old, readListing(store, old), names, next);
+  const [stored, parts] = [readStored(store, old), byPart(names)];
+  return rewrite(old, stored, parts.keys(), (key, part) =>
+    rewrite(part, partIn(store, stored, key), parts.get(key) ?? [], next),
+  );
+}
+
 /** The folder with the named entries replaced by what `next` makes of them. */
-export function updateListing(
-  store: Store,
-  folder: FolderEntry,
-  names: string[],
-  next: (name: string, old: Entry | undefined) => Entry | undefined,
-): FolderEntry {
-  const update = (listing: Listing, keys: Iterable<string>, make: typeof next): boolean => {
+export function updateListing(store: Store, folder: FolderEntry, names: string[], next: Next): FolderEntry {
+  const update = (listing: Listing, keys: Iterable<string>, make: Next): boolean => {
     let changed = false;
     for (const key of keys) {
       const entry = make(key, listing.get(key));
@@ -82,12 +97,25 @@ export function updateListing(
 /** The names under which two folders may differ, with what each holds there. */
 export function* pairs(store: Store, a?: Entry, b?: Entry): Generator<[string, Entry | undefined, Entry | undefined]> {
   if (a?.kind === 'folder' && b?.kind === 'folder' && a.id === b.id) return;
-  let [left, right] = [readStored(store, a), readStored(store, b)];
-  if (isSplit(left) !== isSplit(right)) [left, right] = [readListing(store, a), readListing(store, b)];
-  for (const name of new Set([...left.keys(), ...right.keys()])) {
-    if (name.startsWith(PART)) yield* pairs(store, left.get(name), right.get(name));
-    else yield [name, left.get(name), right.get(name)];
+  const [left, right] = [readStored(store, a), readStored(store, b)];
+  if (!isSplit(left) && !isSplit(right)) return yield* pairsIn(left, right);
+  const keys = [...left.keys(), ...right.keys()].map((key) => (key.startsWith(PART) ? key : partOf(key)));
+  for (const key of new Set(keys)) {
+    const [x, y] = [left.get(key), right.get(key)];
+    if (x?.kind === 'folder' && y?.kind === 'folder' && x.id === y.id) continue;
+    yield* pairsIn(partIn(store, left, key), partIn(store, right, key));
   }
+}
+
+function* pairsIn(left: Listing, right: Listing): ReturnType<typeof pairs> {
+  for (const name of new Set([...left.keys(), ...right.keys()])) yield [name, left.get(name), right.get(name)];
+}
+
+/** The entries that belong in one part, whether or not the folder is split. */
+function partIn(store: Store, stored: Listing, key: string): Listing {
+  return isSplit(stored)
+    ? readStored(store, stored.get(key))
+    : new Map([...stored].filter(([name]) => partOf(name) === key));
 }
 
 /** Everything below a folder, parents first, as far as `enter` lets it go. */
@@ -168,7 +196,11 @@ function byPart(names: Iterable<string>): Map<string, string[]> {
   const parts = new Map<string, string[]>();
   for (const name of names) {
     const part = partOf(name);
-    if (!parts.get(part)?.push(name)) parts.set(part, [name]);
+    const others = parts.get(part) ?? [];
+    others.push(name);
+    // The part of the last name comes last.
+    parts.delete(part);
+    parts.set(part, others);
   }
   return parts;
 }

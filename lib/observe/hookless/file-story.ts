@@ -41,6 +41,7 @@ export class FileStory {
     if (byAgent) this.despiteCall.add(file);
     const author = this.despiteCall.has(file) ? undefined : this.call;
     this.authors.set(file, author);
+    if (author === undefined) this.open.delete(file);
     if (author !== undefined || this.written.has(file)) return;
     this.written.set(file, true);
     for (let index = this.reads.length - 1; at - (this.reads[index]?.at ?? -Infinity) <= OWN_READ_MS; index--) {
