@@ -7,7 +7,8 @@ import { isWithin } from '../paths.ts';
 import { findProject } from '../trust/project.ts';
 import { repositoryOf } from './invocation.ts';
 import { parseRequest, proceed, refuse, skip } from './request.ts';
-import { commitRefusal, GATED_PUSH, isCommit, isPush, isScratch, staysInScratch } from './second-layer.ts';
+import { commitRefusal, isCommit, isPush, isScratch, staysInScratch } from './second-layer.ts';
+import { GATED_PUSH } from './signs.ts';
 
 const [folder = '', root = '', hook = ''] = process.argv.slice(2);
 const request = parseRequest(hook, readFileSync(0, 'utf8').slice(0, -1));

@@ -1,11 +1,11 @@
 // Git in a wrapped session: it runs nothing that an untrusted repository chose, and scripts cannot push unasked.
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment } from '../agents/adapter.ts';
 import { messageOf } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
 
 import { randomToken } from '../session/token.ts';
+import { isChanging } from '../shell/class.ts';
 import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { watchFile } from '../stored/watch-file.ts';
 import { statOf } from '../trust/files.ts';
@@ -18,11 +18,10 @@ import { type Pass, spendPass } from './passes.ts';
 import { personalConfig } from './personal.ts';
 import { refusalOf } from './refusals.ts';
 import { discover, type Repository } from './repositories.ts';
-import { parseRequest, proceed, refuse, type Request, skip } from './request.ts';
+import { parseRequest, proceed, refuse, type Request, skip, spellRun } from './request.ts';
 import { Restrictions } from './restrictions.ts';
 import {
   commitRefusal,
-  GATED_PUSH,
   isCommit,
   isPush,
   isRehearsal,
@@ -31,6 +30,7 @@ import {
   staysInScratch,
 } from './second-layer.ts';
 import { SessionFiles } from './session-files.ts';
+import { GATED_PUSH, JUDGED, openSigns } from './signs.ts';
 
 const MOST_PATHS = 50;
 const ASK_FOR_TRUST = 'Ask the person to look at it with tori trust.';
@@ -69,7 +69,10 @@ export interface GitGuard {
 
 interface OpenCall {
   folders: string[];
+  changes: boolean;
   clones: boolean;
+  /** Its runs of git that only read the project's own repository, which is trusted. */
+  reads: string[];
   pushes: Pass[];
   /** Those of its pushes that may still be made. */
   passes: Pass[];
@@ -79,34 +82,34 @@ interface OpenCall {
 interface Judged {
   invocation: Invocation;
   repository?: Repository;
-
+  trusted?: boolean;
   refusal?: string;
 }
 
 export function guardGit({ project, runFolder, env, relayFile, approvePush, refused }: GitGuardOptions): GitGuard {
   const folder = path.join(runFolder, 'git');
+  const separator = `:${randomToken()}:`;
   const files = new SessionFiles(folder, {
     folder,
     relay_file: relayFile,
     project: project.root,
     node: process.execPath,
     offline: packageFile('dist/git-offline.js'),
-    separator: `:${randomToken()}:`,
+    separator,
   });
   const personal = personalConfig(env);
   const restrictions = new Restrictions(project, files, personal);
   const calls = new Map<string, OpenCall>();
   /** By these a pre-push hook shows that its push was approved when it passed the shim. */
   const tickets = new Map<string, string>();
-  let pushing = false;
+  const sign = openSigns(folder);
 
   const save = (): void => {
     const running = [...calls.values()];
     restrictions.save(running.some(({ clones }) => clones));
-    if (pushing === running.some(({ pushes }) => pushes.length > 0)) return;
-    if (pushing) fs.rmSync(path.join(folder, GATED_PUSH), { force: true });
-    else fs.writeFileSync(path.join(folder, GATED_PUSH), '', { mode: 0o600 });
-    pushing = !pushing;
+    sign(GATED_PUSH, running.some(({ pushes }) => pushes.length > 0) ? 'yes' : '');
+    // What tori saw of a repository holds only while no call can change it.
+    sign(JUDGED, running.some(({ changes }) => changes) ? '' : running.flatMap(({ reads }) => reads).join(''));
   };
   const reachAll = (folders: string[]): void => {
     // Most of a command's words are files in one folder, or no paths at all.
@@ -134,7 +137,7 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     const refusal = obstacle
       ? `git cannot be kept from running an untrusted repository's code: ${obstacle}.`
       : config && refusalOf(invocation, repository, config);
-    return { invocation, repository, refusal };
+    return { invocation, repository, trusted: !config && !obstacle, refusal };
   };
 
   const answer = async (request: Request): Promise<string> => {
@@ -178,14 +181,20 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     async beforeCall({ steps }, id) {
       const folders = foldersOf(steps);
       const clones = steps.some(({ words }) => words.includes('clone'));
-      const call: OpenCall = { folders, clones, pushes: [], passes: [] };
+      const changes = steps.some((step) => isChanging(step.class));
+      const call: OpenCall = { folders, changes, clones, reads: [], pushes: [], passes: [] };
       const hazards: Hazard[] = [];
       reachAll(folders);
       for (const { words, cwd } of steps) {
         if (path.basename(words[0] ?? '') !== 'git') continue;
-        const { invocation, repository, refusal } = judge(parseInvocation(words.slice(1), cwd ?? project.root));
+        const { invocation, repository, trusted, refusal } = judge(
+          parseInvocation(words.slice(1), cwd ?? project.root),
+        );
         if (isPush(invocation) && !isRehearsal(invocation))
           call.pushes.push({ invocation, gitDir: cwd && repository?.gitDir, byPath: words[0] !== 'git' });
+        const isPlain = !isPush(invocation) && !isCommit(invocation);
+        if (cwd && trusted && isPlain && repository?.gitDir === project.gitDir)
+          call.reads.push(spellRun(separator, cwd, words.slice(1)));
         if (refusal) hazards.push({ ...NO_SWITCH, reason: refusal });
       }
       // The person may have refused the last push in the agent's own dialog, which an agent need not report.
@@ -200,7 +209,9 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     },
     afterCall(id) {
       const call = calls.get(id);
-      if (calls.delete(id)) catchUp(call?.folders);
+      calls.delete(id);
+      if (call?.changes) catchUp(call.folders);
+      else if (call && call.reads.length + call.pushes.length > 0) catchUp();
     },
     async onHook(hook, text) {
       try {

@@ -33,6 +33,11 @@ export function parseRequest(hook: string, text: string): Request {
   };
 }
 
+/** A run of git as hooks/git-shim.sh looks for it among those that need not ask. */
+export function spellRun(separator: string, cwd: string, words: string[]): string {
+  return `${separator}<${[cwd, ...words].join(`${separator},`)}${separator}>`;
+}
+
 /** Lets git run, with these settings added. */
 export function proceed(settings: Setting[] = []): string {
   return `go:${formatParameters(settings)}`;

@@ -23,9 +23,6 @@ const NO_COMMIT = /^0+$/;
 const PLAIN_WORD = /^[\w@+=:,./-]+$/;
 const OTHER_PARENTS = ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'REBASE_HEAD'];
 
-/** A file in the session's git folder that is there while a call that the gate saw to be a push is under way. */
-export const GATED_PUSH = 'gated-push';
-
 export function isPush({ command, args }: Invocation): boolean {
   if (PUSHES.test(command)) return true;
   const words = args.flatMap((arg) => arg.split(/[\s;&|]+/));

@@ -44,6 +44,25 @@ describe.for(GITS)('on $name', ({ folder }) => {
     expect(wire.fired()).toBe(true);
   });
 
+  it('a git that the gate has just looked at does not ask again, unless a call may change things', async () => {
+    const box = gitSandbox(folder);
+    await trustProject(findProject(box.project));
+    const { sh, hazards, guard, heard } = await openGuard(box);
+    const asks = async (line) => (heard.splice(0), expect((await sh(line)).exitCode).toBe(0), heard.length > 0);
+    await hazards('git log -1 | head');
+    expect(await asks('git log -1')).toBe(false);
+    for (const other of ['git log', 'git log -1 -2', 'cd .git && git log -1', 'GIT_DIR=.git git log -1'])
+      expect(await asks(other), other).toBe(true);
+    await hazards('tar xf any.tar', box.project, 'unpack');
+    expect(await asks('git log -1')).toBe(true);
+    guard.afterCall('unpack');
+    guard.afterCall('call');
+    expect(await asks('git log -1')).toBe(true);
+    await revokeProject(findProject(box.project));
+    await hazards('git log -1');
+    expect(await asks('git log -1')).toBe(true);
+  });
+
   it('hooks in a repository that appears inside the project are off before tori has seen it', async () => {
     const box = gitSandbox(folder);
     const wire = tripwire(box);

@@ -60,7 +60,7 @@ export async function onTerminal(box, script, env = {}) {
 export async function openGuard(box, { folder = box.project, approve = false } = {}) {
   const runFolder = fs.mkdtempSync(path.join(box.root, "run é's "));
   const relayFile = path.join(runFolder, 'relay');
-  const [asked, refused] = [[], []];
+  const [asked, refused, heard] = [[], [], []];
   const guard = guardGit({
     project: findProject(folder),
     runFolder,
@@ -69,7 +69,7 @@ export async function openGuard(box, { folder = box.project, approve = false } =
     approvePush: async (command) => (asked.push(command), approve ? undefined : 'Nobody agreed to this push.'),
     refused: (summary, reason) => refused.push({ summary, reason }),
   });
-  const hangUp = await serveRelay(relayFile, guard.onHook);
+  const hangUp = await serveRelay(relayFile, (hook, text) => (heard.push(hook), guard.onHook(hook, text)));
   onTestFinished(() => (hangUp(), guard.close()));
   const shell =
     (env) =>
@@ -93,6 +93,8 @@ export async function openGuard(box, { folder = box.project, approve = false } =
     guard,
     asked,
     refused,
+    /** The hooks that have reached the session. */
+    heard,
     hangUp,
     withoutShim,
     sh: shell(guard.env),
