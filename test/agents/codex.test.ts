@@ -54,7 +54,7 @@ test.each(['PreToolUse-apply_patch', 'Stop'])("%s waits for a command's result t
   expect(events).toMatchObject([{ type: 'call' }, { outcome: { exit: 3 } }, {}]);
 });
 
-test("Codex waits for the result's hook of every tool but the shell, and of that too without a transcript", async () => {
+test("Codex waits for the result's hook of every tool but the shell and a patch, and of those too without a transcript", async () => {
   const groupsOf = async (args) => {
     const setting = (await launchWith(codex, { args })).launch.args.find((arg) => arg.startsWith('hooks.PostToolUse='));
     return parse(setting).hooks.PostToolUse;
@@ -63,7 +63,9 @@ test("Codex waits for the result's hook of every tool but the shell, and of that
     groups.filter(({ matcher = '' }) => new RegExp(matcher).test(tool)).map(({ hooks }) => hooks[0].async === true);
   const groups = await groupsOf([]);
   expect(paces(groups, 'Bash')).toEqual([true]);
-  for (const tool of ['apply_patch', 'wait', 'Bas', 'Base', 'Bash2']) expect(paces(groups, tool)).toEqual([false]);
+  for (const tool of ['apply_patch', 'Edit', 'Write']) expect(paces(groups, tool)).toEqual([]);
+  for (const tool of ['wait', 'Bas', 'Base', 'Bash2', 'apply', 'apply_patches', 'mcp__a__Edit'])
+    expect(paces(groups, tool)).toEqual([false]);
   expect(paces(await groupsOf(['exec', '--ephemeral']), 'Bash')).toEqual([false]);
 });
 

@@ -2,6 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { listSessions } from '../../lib/session/journal-list.ts';
+import { readJournal } from '../../lib/session/journal-read.ts';
+import { findProject } from '../../lib/trust/project.ts';
 import { TORI } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';
 import { DRIVERS } from './support/drivers.ts';
@@ -70,6 +73,26 @@ describe('codex', () => {
     await wrap(['exec', '--yolo', '-c', 'model="gpt-6.3-astra"', '[script:go]']);
     expect(await callsOf(box)).toEqual(['shell allow', 'shell deny']);
     expect((await box.json('review')).turns[0].checks).toMatchObject([{ result: 'failed' }]);
+  });
+
+  test('a patch has its result and its changes with no further hook, however it is sent', async () => {
+    const patch = (name) => `*** Begin Patch\n*** Add File: ${name}.js\n+1\n*** End Patch\n`;
+    const results = () =>
+      listSessions(findProject(box.project))
+        .flatMap((session) => readJournal(session))
+        .filter(({ type }) => type === 'result');
+    const after = (count, step) => async () => (await vi.waitUntil(() => results().length >= count, 30_000), step);
+    const go = [
+      { tool: 'apply_patch', input: patch('a') },
+      after(1, codex.shell(`apply_patch <<'EOF'\n${patch('b')}EOF`)),
+      after(3, { tool: 'exec', input: `await tools.apply_patch(${JSON.stringify(patch('c'))});` }),
+      after(4, undefined),
+    ];
+    const { box, wrap } = await stage(codex, () => ({ go }));
+    vi.stubEnv('XDG_STATE_HOME', box.env.XDG_STATE_HOME);
+    await wrap(['exec', '--yolo', '-c', 'features.code_mode=true', '[script:go]']);
+    expect(results().map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'ok']);
+    expect((await box.json('review')).turns[0].changed).toEqual(['a.js', 'b.js', 'c.js']);
   });
 
   test("a subagent's calls are gated, within one turn", async () => {

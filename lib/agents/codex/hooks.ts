@@ -11,6 +11,8 @@ import { Turns } from '../shared/turns.ts';
 const STARTS = { resume: 'resumed', fork: 'resumed', clear: 'cleared', compact: 'compacted' } as const;
 /** The transcript is written by another thread, so a command's exit may get there just after its hook. */
 const EXIT_WAITS_MS = [1, 2, 5, 10, 30, 100, 300];
+/** A patch has no hook for its result, so the transcript is read after this long, and less and less often while Codex asks. */
+const PATCH_POLL_MS = 15;
 
 export function codexHooks(host: Host, run: { images: string[]; forkOf?: string }): Pick<Launch, 'onHook' | 'close'> {
   const turns = new Turns(host, unfinished);
@@ -18,8 +20,15 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
   const transcripts = new Set<string>();
   const images = run.images.map((file) => absolute(file, host.cwd));
   const awaited = new WeakSet<Call>();
+  /** A patch sent through the shell is a second call. Its hook has the one id and the transcript the other. */
+  const twins = new Map<string, string>();
   let conversation: string | undefined;
   let sandboxed = true;
+
+  const end = async (id: string, outcome: Outcome): Promise<void> => {
+    await turns.finish(id, outcome);
+    await turns.finish(twins.get(id), { status: outcome.status });
+  };
 
   const follow = followTranscripts(/"type":"(item_completed|turn_context|\w+_call_output)"/, async (record) => {
     if (textOf(record.timestamp) < started) return;
@@ -30,7 +39,7 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
       sandboxed =
         objectOf(payload.sandbox_policy).type !== 'danger-full-access' || payload.approval_policy === 'untrusted';
     } else if (item.type === 'CommandExecution' || item.type === 'FileChange') {
-      await turns.finish(id, codexOutcome(item));
+      await end(id, codexOutcome(item));
     } else if (payload.call_id) {
       // The model has had its answer, so no hook is on its way but a command's.
       const call = turns.open.get(textOf(payload.call_id));
@@ -51,14 +60,14 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
   const catchUpWhile = async (isLate: () => boolean, waits: number[]): Promise<void> => {
     for (const wait of waits) if (isLate()) await sleep(wait).then(catchUp);
   };
-  /** Codex does not wait for a command's result to be taken. One that is still running is waited for only once. */
+  /** Codex does not wait for the result of a command or a patch to be taken. One that is still running is waited for only once. */
   const awaitEarlier = (calls: Call[]): Promise<void> => {
     for (const call of calls) awaited.add(call);
     return catchUpWhile(() => calls.some(({ id }) => turns.open.has(id)), EXIT_WAITS_MS.slice(0, -1));
   };
   const unreported = (subagent: string | undefined): Call[] =>
     [...turns.open.values()].filter(
-      (call) => call.tool === 'shell' && call.subagent === subagent && !awaited.has(call),
+      (call) => (call.tool === 'shell' || isPatch(call)) && call.subagent === subagent && !awaited.has(call),
     );
 
   const finish = async (payload: Fields): Promise<void> => {
@@ -66,9 +75,12 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
     if (payload.tool_name === 'Bash' && payload.transcript_path)
       await catchUpWhile(() => turns.isRunning(id), EXIT_WAITS_MS);
     const status = objectOf(payload.tool_response).isError ? 'failed' : 'ok';
-    await turns.finish(id, { status, output: textsIn(payload.tool_response) });
-    // A patch sent through the shell is applied by Codex itself, and the shell call hears no more.
-    if (payload.tool_name === 'apply_patch') await turns.finish(textOf(payload.parent_tool_use_id), { status });
+    await end(id, { status, output: textsIn(payload.tool_response) });
+  };
+  const followPatch = async (id: string, sender: string): Promise<void> => {
+    if (turns.open.get(sender)?.tool === 'shell') twins.set(id, sender).set(sender, id);
+    for (let round = 1; turns.open.has(id); round++)
+      await sleep(Math.min(round, 10) * PATCH_POLL_MS, undefined, { ref: false }).then(catchUp);
   };
 
   const onHook = async (hook: string, raw: unknown): Promise<string> => {
@@ -88,6 +100,8 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
       if (earlier.length > 0 && host.mayChange(call)) await awaitEarlier(earlier);
       const agentChecks = sandboxed && payload.permission_mode !== 'bypassPermissions';
       const { decision, message } = await turns.gate(call, { agentChecks, agentAsks: false });
+      // The next hook reads the transcript too, and can report a failure.
+      if (isPatch(call)) followPatch(id, textOf(payload.parent_tool_use_id)).catch(() => {});
       // Codex reports any answer but "deny" as a broken hook.
       return decision === 'allow'
         ? ''
@@ -120,6 +134,10 @@ export function codexHooks(host: Host, run: { images: string[]; forkOf?: string 
     return '';
   };
   return { onHook, close: () => catchUp().then(turns.close) };
+}
+
+function isPatch({ name }: Call): boolean {
+  return name === 'apply_patch';
 }
 
 /** How a command went, from the heading of what the model was told. */

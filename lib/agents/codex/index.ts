@@ -2,13 +2,13 @@ import { homedir } from 'node:os';
 import path from 'node:path';
 import { ToriError } from '../../errors.ts';
 import { realPath } from '../../paths.ts';
-import { HOOK_SECONDS } from '../../session/relay.ts';
 import { parseData } from '../../settings/parse.ts';
 import { children, keys } from '../../trust/finders.ts';
 import type { FolderReader } from '../../trust/finding.ts';
 import type { Adapter, Environment, Host, Launch } from '../adapter.ts';
 import { codexHooks } from './hooks.ts';
 import { codexSandbox } from './sandbox.ts';
+import { EVENTS, hookCommands, hookSettings } from './settings.ts';
 import {
   asksForHelp,
   DROPS_HOOKS,
@@ -21,23 +21,9 @@ import {
 } from '../shared/args.ts';
 import { filesNamed, hooks, mcpServer, scanFiles } from '../shared/findings.ts';
 import { type FolderRule, startsWith, strictestOf } from '../shared/folder-rules.ts';
-import { gatingCommand, reportingCommand } from '../shared/hook-command.ts';
 import { withOwnTools } from '../shared/own-tools.ts';
 import { listOf } from '../shared/payload.ts';
 import { programOf, readOwnSettings, startAllowance } from '../shared/start.ts';
-
-const GATING = ['PreToolUse', 'UserPromptSubmit'];
-const REPORTING = ['SessionStart', 'PostToolUse', 'Stop', 'Interrupt'];
-
-interface Group {
-  async: boolean;
-  matcher?: string;
-}
-/** A command's result is in the transcript too, so Codex need not wait for its hook. A matcher has no way to say "not". */
-const RESULT_GROUPS: Group[] = [
-  { async: true, matcher: '^Bash$' },
-  { async: false, matcher: '^(.{0,3}|[^B]...|.[^a]..|..[^s].|...[^h]|.{5,})$' },
-];
 
 const TAKES_VALUE =
   /^(-[acCimops]|--(config|enable|disable|remote|env|image|model|local-provider|profile|sandbox|cd|add-dir|ask-for-approval|color|output-schema|output-last-message))$/;
@@ -46,7 +32,7 @@ const ERRANDS =
 const SERVERS = /^(agents|app|app-server|cloud|exec-server|mcp-server|queue|remote-control)$/;
 /** Settings that would replace tori's own. */
 const PINNED = new RegExp(
-  `^(features|features\\.((codex_)?hooks|unified_exec_tty)|hooks|hooks\\.(state.*|${[...GATING, ...REPORTING].join('|')}))$`,
+  `^(features|features\\.((codex_)?hooks|unified_exec_tty)|hooks|hooks\\.(state.*|${EVENTS.join('|')}))$`,
 );
 
 export const codex: Adapter = {
@@ -95,10 +81,7 @@ async function launch(host: Host): Promise<Launch> {
   const given = valuesOf(host.args, '-c', '--config').map((setting) => setting.replace(/=.*|["'\s]/gs, ''));
   refuseArguments(host, words[0] ?? '', given);
 
-  const commands = new Map([
-    ...GATING.map((event) => [event, gatingCommand(host, event)] as const),
-    ...REPORTING.map((event) => [event, reportingCommand(host, event)] as const),
-  ]);
+  const commands = hookCommands(host);
   const own = ownKeys(host, given);
   const flags = [
     ...(await hookSettings(commands, !findFlag(host.args, '--ephemeral'))),
@@ -173,28 +156,6 @@ function toolFlags({ toolServer }: Host): string[] {
 
 function searchIsSeen(host: Host): boolean {
   return host.allows('web_search') && !findFlag(host.args, '--ephemeral');
-}
-
-/** Codex runs a hook only when its settings hold the hash of that hook, as JSON with sorted keys. */
-async function hookSettings(commands: Map<string, string>, hasTranscript: boolean): Promise<string[]> {
-  const { createHash } = await import('node:crypto');
-  const states: string[] = [];
-  const settings = [...commands].map(([event, command]) => {
-    // Codex lowers this one's timeout before it takes the hash.
-    const timeout = event === 'Interrupt' ? 3 : HOOK_SECONDS;
-    const label = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
-    const groups = (event === 'PostToolUse' && hasTranscript ? RESULT_GROUPS : [{ async: false }]).map(
-      ({ async, matcher }: Group, index) => {
-        const identity = { event_name: label, hooks: [{ async, command, timeout, type: 'command' }], matcher };
-        const hash = createHash('sha256').update(JSON.stringify(identity)).digest('hex');
-        states.push(`"/<session-flags>/config.toml:${label}:${index}:0"={enabled=true,trusted_hash="sha256:${hash}"}`);
-        const hook = `{type="command",command=${JSON.stringify(command)},timeout=${timeout}${async ? ',async=true' : ''}}`;
-        return `{${matcher ? `matcher="${matcher}",` : ''}hooks=[${hook}]}`;
-      },
-    );
-    return `hooks.${event}=[${groups.join(',')}]`;
-  });
-  return ['features.hooks=true', ...settings, `hooks.state={${states.join(',')}}`];
 }
 
 /** The top-level settings that the person has chosen, in a file or on the command line. */
