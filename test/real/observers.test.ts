@@ -33,9 +33,7 @@ test.each(VARIANTS)('$name', async (agent) => {
   Object.assign(box.env, agent.env);
   expect((await wrap(agent.headless('Go [script:go]'))).all).toContain('done:go');
   const [turn] = (await box.json('review')).turns;
-  // Copilot takes BASH_ENV away, and a shim cannot stand in for a path.
-  const byPath = agent.name === 'copilot' ? 'unseen' : 'failed';
-  expect(turn.checks.map(({ result }) => result)).toEqual(['failed', 'passed', byPath]);
+  expect(turn.checks.map(({ result }) => result)).toEqual(['failed', 'passed', 'failed']);
   expect(turn.secrets).toMatchObject([{ path: '.env', claim: 'opened' }]);
 });
 

@@ -1,5 +1,6 @@
 // Copilot CLI's hook payloads become events, and the session's replies become its answers.
 import path from 'node:path';
+import type { BashStandIn } from '../../observe/bash-stand-in.ts';
 import type { Call, FileUse, Outcome } from '../../session/events.ts';
 import { randomToken } from '../../session/token.ts';
 import type { Fields } from '../../settings/parse.ts';
@@ -20,6 +21,7 @@ interface Run {
   headless: boolean;
   allowsAll: boolean;
   autopilot: boolean;
+  bash?: BashStandIn;
 }
 
 export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'close'> {
@@ -68,6 +70,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
       const mode = { agentChecks: !allowsAll, agentAsks: !run.headless && !autopilot };
       const { decision, message } = await turns.gate(callOf(payload), mode);
       watch.refresh();
+      if (payload.toolName === 'bash' && decision !== 'deny') run.bash?.update(turns.open.size > 1);
       // "allow" would skip Copilot's own prompt.
       return decision === 'allow' ? {} : { permissionDecision: decision, permissionDecisionReason: message };
     }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { ToriError } from '../../errors.ts';
+import { bashStandIn } from '../../observe/bash-stand-in.ts';
 import { isWithin, realPath, tildify } from '../../paths.ts';
 import { isDescendant } from '../../processes/family.ts';
 import { HOOK_SECONDS } from '../../session/relay.ts';
@@ -115,15 +116,28 @@ function launch(host: Host): Launch {
     /^(true|1|yes|on|y)$/i.test(env.COPILOT_ALLOW_ALL?.trim() ?? '');
   const autopilot =
     findFlag(args, '--autopilot') !== undefined || [own.defaultMode, ...valuesOf(args, '--mode')].includes('autopilot');
+  const bash = findsSystemBash(env) ? bashStandIn(host.runFolder) : undefined;
   return {
     args: ['--plugin-dir', writePlugin(host), ...toolFlags(host), ...args],
-    env: host.trusted ? {} : restrict(host, home, headless),
+    env: {
+      ...(!host.trusted && restrict(host, home, headless)),
+      // `--bash-env` would be saved in the person's settings. Given a bare name, Copilot searches PATH for each command.
+      ...(bash && { COPILOT_BASH_PATH: 'bash', PATH: `${bash.bin}:${env.PATH}` }),
+    },
     headless,
     scratch: [sessions],
     folderRule: host.trusted ? undefined : strictestOf(folderRules(host.folder)),
     helloOverdue: helloWatch(sessions, headless ? startAllowance(host) : Infinity),
-    ...copilotHooks(host, { sessions, headless, allowsAll, autopilot }),
+    ...copilotHooks(host, { sessions, headless, allowsAll, autopilot, bash }),
   };
+}
+
+/** Whether a search of PATH gives the bash that Copilot would run anyway. */
+function findsSystemBash({ COPILOT_BASH_PATH, PATH = '' }: Environment): boolean {
+  const found = PATH.split(':')
+    .map((folder) => path.resolve(folder, 'bash'))
+    .find((file) => fs.existsSync(file));
+  return (COPILOT_BASH_PATH || 'bash') === 'bash' && !!found && realPath(found) === realPath('/bin/bash');
 }
 
 function refuseArguments(host: Host, home: string): void {
