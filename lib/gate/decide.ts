@@ -2,6 +2,7 @@
 import type { Call } from '../session/events.ts';
 import type { CommandRule, Decision, Policy, Rules } from '../settings/policy.ts';
 import { classOf, isChanging } from '../shell/class.ts';
+import { REBUILT } from '../shell/effects/reach.ts';
 import type { CallClass, Facts, Hazard, Step } from '../shell/facts.ts';
 
 export interface Subject {
@@ -130,8 +131,10 @@ function hazardGround(hazard: Hazard, { uncovered }: Subject, policy: Policy): G
   const usual = hazard.severity === 'undoable' ? (gap ? 'ask' : 'allow') : hazard.severity;
   const decision = DECISIONS.findLast((each) => each === (chosen ?? usual) || each === floor) ?? usual;
   if (decision === 'allow') {
-    const covered = usual === 'allow' && hazard.targets?.length;
-    return covered ? { decision, cause: 'hazard', reason: `${reason} A snapshot covers it.`, hazard } : undefined;
+    if (usual !== 'allow' || !hazard.targets?.length) return undefined;
+    const mayBeBuilt = hazard.targets.some(({ path }) => REBUILT.test(path.slice(path.lastIndexOf('/') + 1)));
+    const covers = `A snapshot covers it${mayBeBuilt ? ', apart from what a build makes again' : ''}.`;
+    return { decision, cause: 'hazard', reason: `${reason} ${covers}`, hazard };
   }
   // A command rule can let a plain outward action through, but never a secret or a forced push.
   const isPlainOutward = hazard.kind === 'outward' && !/^(secret|force)/.test(hazard.id) && !chosen && !floor;

@@ -7,7 +7,7 @@ import { isKnown, unknown, type Value } from './value.ts';
 
 /** Programs whose output is meant for `eval`, and only sets up the shell. */
 const SETS_UP_SHELL =
-  /^(\$\(|`)\s*(\S*\/)?(ssh-agent|dircolors|(brew shellenv|(py|rb|nod|go|j)env init|fnm env|opam env|mise (activate|env)|conda shell\.\w+|micromamba shell|direnv (hook|export)|(zoxide|starship) init|minikube docker-env|go env))\b[^;&|`$]*[)`]$/;
+  /^(\$\(|`)\s*(\S*\/)?(ssh-agent|dircolors|(brew shellenv|(py|rb|nod|go|j)env init|fnm env|opam env|mise (activate|env)|conda shell\.\w+|micromamba shell|direnv (hook|export)|(zoxide|starship) init|minikube( -p \S+)? docker-env|poetry env activate|pixi shell-hook|go env))\b[^;&|`$]*[)`]$/;
 
 export function runNested(outer: Invocation, words: Value[], changes: Partial<Context> = {}): Value {
   outer.line.spend('commands');
@@ -41,8 +41,12 @@ export function childScope(scope: Scope, positional?: Value[]): Scope {
 }
 
 /** Judges a command that runs on another machine or in a container. */
-export function runElsewhere(outer: Invocation, command: Value | Value[]): void {
-  const changes = { scope: { ...newScope(undefined), elsewhere: true }, own: false };
+export function runElsewhere(
+  outer: Invocation,
+  command: Value | Value[],
+  elsewhere: Scope['elsewhere'] = 'machine',
+): void {
+  const changes = { scope: { ...newScope(undefined), elsewhere }, own: false };
   if (!Array.isArray(command)) outer.absorb(() => runScript(outer, command, changes));
   else if (command.length > 0) outer.absorb(() => runNested(outer, command, changes));
 }

@@ -31,12 +31,14 @@ export class PatternTable<Entry> {
     const rows = this.byProgram.get(program);
     if (!rows) return [];
     const operands = args
-      .map((text, index) => ({ text, mayBeValue: this.loose && /^-[^=]+$/.test(args[index - 1] ?? '') }))
+      .map((text, index) => ({ text, mayBeValue: /^-[^=]+$/.test(args[index - 1] ?? '') }))
       .filter(({ text }) => !text.startsWith('-'));
     return rows.filter(({ words }) => this.matches(words, args, operands)).map(({ entry }) => entry);
   }
 
   private matches(words: string[], args: string[], operands: { text: string; mayBeValue: boolean }[]): boolean {
+    // In `docker compose -f ps up`, `ps` is a file.
+    const isSure = (at: number): boolean => this.loose || at === 0 || !operands[at]?.mayBeValue;
     // Every operand at which the next word of the pattern could stand.
     let positions = [0];
     for (const word of words) {
@@ -50,11 +52,11 @@ export class PatternTable<Entry> {
       for (let at of positions) {
         if (at <= (open.at(-1) ?? -1)) continue;
         open.push(at);
-        while (at < operands.length && (word === '...' || operands[at]?.mayBeValue)) open.push(++at);
+        while (at < operands.length && (word === '...' || (this.loose && operands[at]?.mayBeValue))) open.push(++at);
       }
       if (word === '...') positions = open;
       else if (word === '$') positions = open.filter((at) => at === operands.length);
-      else positions = open.filter((at) => isChoice(word, operands[at]?.text)).map((at) => at + 1);
+      else positions = open.filter((at) => isSure(at) && isChoice(word, operands[at]?.text)).map((at) => at + 1);
       if (positions.length === 0) return false;
     }
     return true;

@@ -9,6 +9,7 @@ import { judgeFormatter } from './programs/formatters.ts';
 import { findProgram } from './programs/index.ts';
 import { skipGlobalOptions } from './programs/global-options.ts';
 import { judgeNestedAgent } from './programs/tori.ts';
+import { judgeOutputOption } from './programs/outputs.ts';
 import { applyTables, isKnownProgram } from './programs/tables.ts';
 import { judgeImplicitRun, lookThrough } from './programs/wrappers.ts';
 import { walk } from './syntax/walk.ts';
@@ -16,6 +17,12 @@ import { concat, isKnown, literal, texts } from './value.ts';
 
 const DESTROYING_VERB = /(^|:)(delete|destroy|drop|purge|terminate|wipe|nuke|erase)(-all)?$/;
 const HOLDS_NO_DATA = /^(pm2|tldr|apropos|whatis|info|help|pydoc3?|perldoc|ri|ccache)$/;
+/** Tools that tori need not otherwise know, or that spell `--version` in their own way. */
+const VERSION_FLAGS: [programs: RegExp, flags: RegExp][] = [
+  [/^(cc|c\+\+|gcc|g\+\+|clang(\+\+)?|ld|ldd|pnpm|yarn|bun|bundle|mvn|gradle|tsc)$/, /^-v$/],
+  [/^(rustc|rustup|pip3?|poetry|uv|ruff)$/, /^-v?V$/],
+  [/^(javac|kotlinc?|terraform|tofu|ffmpeg|ffprobe)$/, /^-version$/],
+];
 
 /** Learns what a command does. With `external`, as under a wrapper, the shell's functions and aliases do not apply. */
 export function runProgram(run: Invocation, { external = false } = {}): void {
@@ -51,6 +58,7 @@ function unknownProgram(run: Invocation): void {
   judgeNestedAgent(run);
   judgeGivenGuards(run, run.args);
   judgeVerb(run);
+  judgeOutputOption(run);
 }
 
 /** Most tools for a service name their subcommands alike. One called by its path is the project's own work. */
@@ -85,10 +93,8 @@ function runDefinition(run: Invocation, name: string): boolean {
 /** A known, installed program that is only asked for its help or its version does nothing else. */
 function asksForHelp(run: Invocation): boolean {
   const [only, ...others] = run.args;
-  return (
-    others.length === 0 &&
-    /^--(help|version)$/.test(only?.text ?? '') &&
-    run.step.class !== 'exec' &&
-    isKnownProgram(run.name)
-  );
+  if (!only || others.length > 0 || run.step.class === 'exec') return false;
+  const flags = VERSION_FLAGS.find(([programs]) => programs.test(run.name))?.[1];
+  if (/^--(help|version)$/.test(only.text)) return flags !== undefined || isKnownProgram(run.name);
+  return flags?.test(only.text) ?? false;
 }

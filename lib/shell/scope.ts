@@ -18,6 +18,8 @@ export class Line {
   readonly links = new Map<string, string>();
   /** Folders that it has filled with someone else's files. */
   readonly fetched: { folder: string; how: 'cloned' | 'unpacked' }[] = [];
+  /** It has told a shell that `*` matches hidden names too. */
+  globsHidden = false;
   /** Functions that it defines and does not call. A shell that lives on could call them later. */
   readonly uncalled = new Map<Node, Context>();
   private readonly spent = { commands: 0, work: 0, nesting: 0 };
@@ -53,7 +55,7 @@ export interface Scope {
   /** It may already have left with a zero exit. */
   left?: boolean;
   /** It runs on another machine or in a container, so its paths are not ours. */
-  elsewhere?: boolean;
+  elsewhere?: 'machine' | 'container';
   /** Its environment was emptied, as by `env -i`. */
   emptied?: boolean;
 }

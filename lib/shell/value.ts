@@ -6,14 +6,18 @@ export interface Value {
   gap?: number;
   /** The text is a file name pattern. */
   glob?: boolean;
-  /** It stands for paths under the folder before the gap, as `find` prints them: all of them, or some. */
-  listed?: 'all' | 'some';
+  /** It stands for paths under the folder before the gap, as `find` prints them: all, some, or some outside `.git`. */
+  listed?: 'all' | 'some' | 'work';
   /** Patterns, one of which the base name of each listed path matches. */
   names?: string[];
   /** The words that unknown text is made of, where something is known about each. */
   items?: Value[];
   /** Though unknown, it cannot be an option: a hash, a number, a date. */
   plain?: boolean;
+  /** Though unknown, it starts with `/`. */
+  rooted?: boolean;
+  /** Each of its lines starts with a number and a colon. */
+  numbered?: boolean;
   /** It holds a heredoc's body, which is a file's contents and so is never stored. */
   heredoc?: boolean;
   /** It holds text from the network. */
@@ -48,8 +52,10 @@ export function concat(values: readonly Value[], separator = ''): Value {
   const joined: Value = { text: '', ...originOf(values) };
   for (const [index, value] of values.entries()) {
     if (index > 0) joined.text += separator;
+    if (value.gap !== undefined) joined.rooted &&= false;
     if (value.gap !== undefined && joined.gap === undefined) {
-      Object.assign(joined, { gap: joined.text.length + value.gap, listed: value.listed, plain: value.plain });
+      const { listed, plain, rooted } = value;
+      Object.assign(joined, { gap: joined.text.length + value.gap, listed, plain, rooted: rooted && !joined.text });
     }
     if (value.gap !== undefined) joined.plain &&= value.plain;
     joined.glob ||= value.glob;
@@ -62,7 +68,12 @@ export function concat(values: readonly Value[], separator = ''): Value {
 export function slice(value: Value, start: number, end?: number): Value {
   const text = value.text.slice(start, end);
   const reaches = value.gap !== undefined && (end === undefined || value.gap < end);
-  return { ...value, text, gap: reaches ? Math.max(0, (value.gap ?? 0) - start) : undefined };
+  return {
+    ...value,
+    text,
+    rooted: value.rooted && start === 0,
+    gap: reaches ? Math.max(0, (value.gap ?? 0) - start) : undefined,
+  };
 }
 
 /** The words of a value, as `xargs`, `read` or an unquoted expansion would cut it. */

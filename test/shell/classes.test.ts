@@ -35,6 +35,18 @@ test.each(
   GIT_PAGER=cat git log
   command -v git
   tori review --json
+  node -p "require('./.agent/settings.json').scripts['a:b']"
+  node -e 'console.log(process.versions.node)'
+  python3 -c "import yaml; print(yaml.safe_load(open('a.yml', 'r', encoding='utf-8')))"
+  python3 -m pip list
+  find "$(go env GOROOT)/src" -name '*.go'
+  git cat-file -p $(git ls-tree HEAD a.txt | awk '{ print $3 }')
+  git clean -nd
+  sed -n "$(grep -n a a.txt | head -1 | cut -d: -f1),+9p" a.txt
+  docker compose -f a.yml ps
+  cargo fmt --all -- --check
+  openssl x509 -in a.crt -noout -text
+  cc --version; rustc -vV; javac -version
   X=1`),
 )('%s only reads', (command) => {
   expect(classOf(command)).toBe('read');
@@ -47,6 +59,9 @@ test.each(
   gh pr view 4 --comments
   gh api repos/a/b/issues --paginate
   git fetch origin
+  gcloud run services describe a
+  az vm list
+  aws logs tail a
   kubectl -n shop get pods`),
 )('%s only fetches', (command) => {
   expect(classOf(command)).toBe('net');
@@ -68,6 +83,8 @@ test.each(
   git diff --output=new.txt
   git branch topic
   git add -A
+  git clean -fe -n
+  git add -n --no-dry-run .
   curl -o new.txt https://example.com
   curl -sO https://example.com/a.tgz
   time ls > new.txt
@@ -112,6 +129,22 @@ test.each(
   curl -X POST localhost:3000
   go env -w GOFLAGS=-x
   golangci-lint run --fix
+  docker compose -f ps up
+  az vm redeploy -n list
+  gcloud compute ssh list
+  openssl rand --out new.txt 9
+  sysctl a.b=1
+  cc -v a.c
+  node -p "require('./missing.json').a"
+  node -p "require('./src/app.ts').a"
+  node -p "process.version.constructor.constructor('x')()"
+  python3 -c "import yaml, sys; yaml.load(sys.stdin)"
+  python3 -c "open('a.txt', 'r' '+')"
+  python3 -m pip install a
+  GOROOT=--pre=./x; rg a $(go env GOROOT)
+  rg a $(go env GOROOT; cat a.txt)
+  sed -n "$(grep -rn a . | cut -d: -f1)p" a.txt
+  sed -n "$(grep -n a a.txt | cut -d: -f2)p" a.txt
   ls() { ./x; }
   alias ls=./x
   X='a[$(./x)]'; echo $((X))

@@ -17,6 +17,7 @@ const HARMLESS_DEVICE = /^\/dev\/(null|zero|full|u?random|tty|std(in|out|err)|(f
 const DEVICE = /^\/dev\/(?!shm\/)|^\/proc\/(sysrq-trigger|kcore)$/;
 const SYSTEM_FOLDER =
   /^\/(bin|boot|dev|etc|home|lib\w*|opt|proc|root|run|sbin|srv|sys|usr(\/(s?bin|lib\w*|local|share))?|var(\/lib)?|Applications|Library|System|Users|Volumes|private(\/(etc|var))?)?$/;
+const REMOTE_SCRATCH = /^(\/var)?\/?tmp\/|(^|\/)(node_modules|__pycache__|\.cache)(\/|$)/;
 const GIT_DATA = /^(objects|refs|logs|HEAD|index|packed-refs|reftable|modules|worktrees|lfs|shallow|[*?[].*)(\/|$)/;
 
 export function judgeChange(run: Invocation, target: Value, change: Change): void {
@@ -25,12 +26,20 @@ export function judgeChange(run: Invocation, target: Value, change: Change): voi
   run.atLeast('write');
   if (run.scope.elsewhere) {
     if (DEVICE.test(target.text)) run.flag('disk', target.text);
-    else if (change === 'remove-tree' && !target.text.startsWith('/tmp/')) run.flag('remote-files', target.text);
+    else if (losesRemoteFile(run, target.text, change)) run.flag('remote-files', target.text);
     return;
   }
   const reaches = findReach(run, target, change);
   if (!reaches && change !== 'create') run.flag('unresolved-target', target.text);
   for (const reach of reaches ?? []) judgeReach(run, reach, change);
+}
+
+/** Files are written in a container all the time, so there only removing them counts. */
+function losesRemoteFile(run: Invocation, file: string, change: Change): boolean {
+  if (REMOTE_SCRATCH.test(file) && !file.includes('..')) return false;
+  if (change === 'remove-tree') return true;
+  if (run.scope.elsewhere === 'container') return change === 'remove' && file.startsWith('/');
+  return change === 'remove' || (/^(edit|overwrite)$/.test(change) && file.startsWith('/'));
 }
 
 function judgeReach(run: Invocation, reach: Reach, change: Change): void {
@@ -73,7 +82,7 @@ function judgeReach(run: Invocation, reach: Reach, change: Change): void {
     flag('outside-project');
   } else {
     const id = undoableHazard(reach, change, line);
-    const part = extent === 'some' && /^(edit|overwrite)$/.test(change) ? 'files' : 'all';
+    const part = reach.sparesGit || (extent === 'some' && /^(edit|overwrite)$/.test(change)) ? 'files' : 'all';
     const arrived = change === 'move' ? [] : movedInto(place, line);
     const targets = [place, ...arrived].map((file): Target => ({ path: file, part }));
     if (id || (arrived.length > 0 && /^(edit|overwrite)$/.test(change))) flag(id ?? 'overwrite', targets);

@@ -6,8 +6,9 @@ import { judgeFolderCode } from './trust.ts';
 const STEERING =
   /^(PATH|(LD|DYLD)_\w+|BASH_ENV|ENV|PS4|SHELLOPTS|PROMPT_COMMAND|\w*PAGER|\w*EDITOR|VISUAL|\w*BROWSER|LESS\w*|MANOPT|\w+_CONFIG(_\w+)?|CURL_HOME|WGETRC|GIT_(EXTERNAL_DIFF|SSH\w*|EXEC_PATH|ASKPASS|PROXY_COMMAND|TRACE\w*|DIR)|GOFLAGS|TAR_OPTIONS|NODE_OPTIONS|PYTHON(PATH|HOME|STARTUP|INSPECT|WARNINGS|USERBASE)|PERL5\w+|RUBYOPT|GCONV_PATH|HOME)$/;
 
-/** Setting or unsetting one of tori's own variables would cut a process off from its session. */
+/** The line sets or unsets a variable. Doing so to one of tori's own variables would cut a process off from its session. */
 export function guardVariable(run: Invocation, name: string): void {
+  if (name === 'GLOBIGNORE') run.line.globsHidden = true;
   if (name.startsWith('TORI_')) run.flag('tori-variables', name);
 }
 

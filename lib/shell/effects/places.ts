@@ -96,6 +96,12 @@ export function zoneOf(place: string, line: Line): 'project' | 'temp' | 'outside
   return folders.some((folder) => !isWithin(place, home) || isWithin(folder, home)) ? 'temp' : 'outside';
 }
 
+/** Whether a word is known to name a place that is neither in the project nor in a temp folder. */
+export function liesOutside(word: Value, run: Invocation): boolean {
+  const file = run.scope.elsewhere ? undefined : run.path(word);
+  return file !== undefined && zoneOf(realPlace(file, run.line), run.line) === 'outside';
+}
+
 /** A path as a message shows it. */
 export function display(place: string, line: Line): string {
   const { home, project } = landmarks(line);

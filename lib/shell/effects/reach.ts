@@ -15,6 +15,8 @@ export interface Reach {
   /** The same before links were followed. */
   spelled?: string;
   extent: 'itself' | 'all' | 'some';
+  /** It leaves each repository's own data alone. */
+  sparesGit?: boolean;
 }
 
 /** Folders that a build makes again, in which nothing is looked for. */
@@ -42,6 +44,7 @@ function reachFrom(cwd: string | undefined, target: Value, change: Change, line:
   const start = from(known.slice(0, known.lastIndexOf('/') + 1));
   if (target.glob && GLOB_CHARACTER.test(start)) return matched(start, change, line);
   const place = realPlace(start, line);
+  if (listed === 'work') return [{ place, extent: 'some', sparesGit: change === 'remove' }];
   if (listed === 'some') return listedUnder(place, target.names, change, line);
   if (listed === 'all') return [{ place, extent: 'all' }];
   // A variable may be empty, which leaves the whole folder.

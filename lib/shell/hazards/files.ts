@@ -100,7 +100,7 @@ export const FILE_HAZARDS = {
   'remote-files': {
     kind: 'destroy',
     severity: 'ask',
-    reason: 'Deletes files on another machine or in a container, which no snapshot covers',
+    reason: 'Deletes or overwrites files on another machine or in a container, which no snapshot covers',
     advice: 'Ask the person to delete them.',
     matches: ['ssh web "rm -rf /srv/app"', 'docker exec db rm -rf /data', 'rsync -a --delete src/ web:/srv'],
     spares: ['ssh web ls', 'docker exec db rm -rf /tmp/x'],

@@ -6,6 +6,13 @@ const OUTWARD = {
   advice: 'Leave the work ready, and tell the person what is waiting to go out.',
 } as const;
 
+const AWS_CHANGES =
+  'create-*|put-*|update-*|modify-*|set-*|add-*|attach-*|associate-*|authorize-*|enable-*|register-*|restore-*|rotate-*|import-*|run-*|start-*|send-*|execute-*|cancel-*|failover-*|rebuild-*|reset-*|admin-create-*|admin-set-*|batch-write-*|publish|publish-*|invoke|mb';
+const AWS_EMULATOR =
+  '--endpoint-url=http://localhost*|--endpoint-url=http://127.0.0.1*|http://localhost*|http://127.0.0.1*';
+const CLOUD_CHANGES =
+  'create|update|patch|set|set-*|add|add-*|remove-*|enable|disable|resize|scale|upgrade|restart|import|publish|submit';
+
 export const OUTWARD_HAZARDS = {
   push: {
     ...OUTWARD,
@@ -78,8 +85,10 @@ export const OUTWARD_HAZARDS = {
       'npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|pdm|deno|jsr|lerna|changeset|vsce|ovsx publish !--dry-run',
       'npm deprecate',
       'npm dist-tag|owner add|rm',
-      'yarn npm publish',
-      'npm|pnpm|yarn|bun run publish|release',
+      'yarn ... npm publish !--dry-run',
+      'cargo owner -a|-r|--add|--remove',
+      'ko publish|build|apply !--local|-L|--push=false',
+      'npm|pnpm|yarn|bun run publish|release !--dry-run',
       'twine upload',
       'gem|nuget|helm|oras|crane|docker|podman|buildah|docker-compose push',
       'docker|podman image|compose|manifest push',
@@ -97,8 +106,8 @@ export const OUTWARD_HAZARDS = {
       'fastlane ... release|deliver|pilot|supply',
       'pod trunk push',
       'mix hex.publish',
-      'mvn|mvnw ... deploy|release:perform',
-      'gradle|gradlew ... publish',
+      'mvn|mvnw ... deploy|release:perform|jib:build',
+      'gradle|gradlew ... publish|*:publish|publishTo*|*:publishTo*|publish*Repository|publishPlugins|jib|*:jib !*MavenLocal|--dry-run',
       'goreleaser release !--snapshot',
       'semantic-release|release-it !--dry-run',
     ],
@@ -113,8 +122,10 @@ export const OUTWARD_HAZARDS = {
       'vercel|netlify|fly|flyctl|firebase|wrangler|cdk|sam|serverless|sls|sst|kamal|eb deploy|publish !--dry-run',
       'vercel --prod',
       'vercel $ !--version|-v',
-      'wrangler|supabase|gcloud|aws ... deploy !--dry-run',
+      'wrangler|supabase|gcloud|aws * ... deploy !--dry-run',
       'aws lambda|ecs|route53|cloudformation update-*|change-*|create-stack !help',
+      'vercel|heroku|wrangler rollback|promote|redeploy',
+      'az webapp|containerapp|functionapp up|deploy',
       'gh-pages',
       'mkdocs gh-deploy',
       'cap ... deploy !-n|--dry-run',
@@ -122,12 +133,58 @@ export const OUTWARD_HAZARDS = {
       'kubectl|oc apply|create|replace|patch|scale|set|edit|cordon !--dry-run',
       'kubectl|oc rollout restart|undo',
       'helm install|upgrade !--dry-run',
+      'helmfile apply|sync',
+      'argocd app sync|rollback !--dry-run',
       'npm|pnpm|yarn|bun run deploy|deploy:*',
       'yarn|make|just deploy',
       'ansible-playbook !--check|-C|--syntax-check|--list-*',
     ],
     matches: ['fly deploy', 'kubectl apply -f app.yaml', 'npm run deploy'],
     spares: ['wrangler dev', 'helm template shop .'],
+  },
+  'service-change': {
+    ...OUTWARD,
+    action: 'deploy',
+    reason: 'Changes a hosted service, which no snapshot covers',
+    commands: [
+      `aws * ${AWS_CHANGES} !--dry-run|help|configure|update-kubeconfig|start-query|start-live-tail|--generate-cli-skeleton|${AWS_EMULATOR}`,
+      `gcloud|az|doctl|hcloud * ... ${CLOUD_CHANGES} !--dry-run|config|configurations|components|auth|account|extension|emulators|bicep|context`,
+      'fly|flyctl secrets|scale set|unset|import|count|vm|memory',
+      'heroku|netlify config:set|env:set|env:import|ps:scale|ps:restart|restart|addons:create',
+      'vercel env|domains|dns|alias add|set|update',
+      'wrangler ... put|bulk !--local',
+      'vault write',
+      'vault kv put|patch',
+      'supabase secrets set',
+      'railway variables --set',
+      'stripe * create|update|cancel|capture|confirm',
+      'kubectl|oc run|label|annotate|expose|autoscale|uncordon !--dry-run|--local|--list',
+      'terraform|tofu|terragrunt import',
+    ],
+    matches: [
+      'aws s3api put-bucket-acl --bucket b --acl public-read',
+      'gcloud run services update a',
+      'fly secrets set A=b',
+    ],
+    spares: [
+      'aws --endpoint-url http://localhost:4566 sqs create-queue',
+      'gcloud config set project a',
+      'az account set -s a',
+    ],
+  },
+  tunnel: {
+    ...OUTWARD,
+    action: 'upload',
+    reason: 'Opens a port of this machine to others',
+    commands: [
+      'ngrok http|tcp|tls|start',
+      'cloudflared tunnel --url',
+      'cloudflared tunnel run',
+      'localtunnel|lt -p|--port',
+      'tailscale funnel !status|reset|off',
+    ],
+    matches: ['ngrok http 3000', 'ssh -R 80:localhost:3000 example.com'],
+    spares: ['ssh -L 5432:localhost:5432 example.com', 'ngrok version'],
   },
   upload: {
     ...OUTWARD,
@@ -141,7 +198,8 @@ export const OUTWARD_HAZARDS = {
       'rclone copy|copyto * *:*',
       'az storage blob upload*',
       'hf|huggingface-cli upload',
-      'sftp|ftp|lftp',
+      'sftp|ftp|lftp|ssh-copy-id',
+      'kubectl|oc cp * *:*',
     ],
     matches: [
       'curl -T a.txt https://example.com',

@@ -1,10 +1,14 @@
 import type { HazardEntry } from './entry.ts';
 
 const RAILS_TASKS =
-  'db:drop*|db:reset*|db:purge*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:rollback';
+  'db:drop*|db:reset*|db:purge*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:rollback*|db:migrate:down*|db:migrate:redo*|db:fixtures:load|VERSION=0';
 const ARTISAN_TASKS = 'migrate:fresh|migrate:reset|migrate:refresh|migrate:rollback|db:wipe';
 const DJANGO_TASKS = 'flush|reset_db|reset_schema';
 const DOCTRINE_TASKS = 'doctrine:database:drop|doctrine:schema:drop|doctrine:fixtures:load';
+const DATABASE_SCRIPTS = ['reset', 'drop', 'wipe', 'nuke', 'destroy', 'truncate']
+  .map((verb) => `db:${verb}|db:*:${verb}|db-${verb}|db_${verb}|${verb}-db|${verb}:db|${verb}_db`)
+  .concat('db:push')
+  .join('|');
 const DRY = '!--dry-run|--dryrun';
 
 export const SERVICE_HAZARDS = {
@@ -31,6 +35,7 @@ export const SERVICE_HAZARDS = {
       `manage.py|django-admin|django ${DJANGO_TASKS}`,
       `python *manage.py ${DJANGO_TASKS}`,
       'python *manage.py migrate * zero',
+      'manage.py|django-admin migrate * zero',
       'alembic|aerich downgrade',
       'flask db downgrade',
       'airflow db reset|clean|downgrade',
@@ -38,8 +43,8 @@ export const SERVICE_HAZARDS = {
       'node ace migration:fresh|migration:reset|migration:refresh|migration:rollback|db:wipe',
       'drush sql-drop|sql:drop|site-install|site:install|si',
       'mix ecto.drop|ecto.reset|ecto.rollback',
-      'sequelize|sequelize-cli db:drop|db:migrate:undo*',
-      'typeorm schema:drop|schema:sync',
+      'sequelize|sequelize-cli db:drop|db:migrate:undo*|db:seed:undo*',
+      'typeorm|typeorm-ts-node-commonjs|typeorm-ts-node-esm ... schema:drop|schema:sync|migration:revert',
       'knex migrate:rollback|migrate:down',
       'flyway ... clean',
       'liquibase ... dropAll|drop-all|rollback|rollback-count|rollbackCount',
@@ -49,8 +54,10 @@ export const SERVICE_HAZARDS = {
       'diesel|sqlx migration|migrate revert|redo',
       'cargo sqlx database|db|migrate reset|drop|revert',
       'sea-orm-cli migrate fresh|reset|refresh|down',
-      'dbmate|goose|migrate ... drop|reset|down',
+      'dbmate|goose|migrate ... drop|reset|down|down-to|rollback|redo',
+      'go run *migrat* ... drop|reset|down',
       'dotnet ef database drop',
+      'dotnet ef database update 0',
       'hasura migrate apply --down',
       'convex import --replace|--replace-all',
       'dbt run|build|seed --full-refresh',
@@ -65,7 +72,7 @@ export const SERVICE_HAZARDS = {
       'influx|nats|rpk|pulsar-admin|rabbitmqadmin|temporal ... delete|purge|rm|del',
       'celery purge',
       'rabbitmqctl reset|force_reset|purge_queue|delete_*',
-      'npm|pnpm|yarn|bun|make|just|task ... db:reset|db:drop|db:wipe|db:push|db-reset|db-drop|reset-db|drop-db',
+      `npm|pnpm|yarn|bun|make|just|task ... ${DATABASE_SCRIPTS}`,
     ],
     matches: [
       'php artisan migrate:fresh --env=ci',
@@ -85,17 +92,19 @@ export const SERVICE_HAZARDS = {
     reason: 'Changes or destroys live infrastructure, which no snapshot covers',
     advice: 'Show the plan or a dry run, and let the person apply it.',
     commands: [
-      'terraform|tofu|terragrunt apply|destroy|taint|force-unlock',
+      'terraform|tofu|terragrunt apply|destroy|taint|force-unlock|apply-all|destroy-all',
       'terragrunt run-all|run apply|destroy',
-      `terraform|tofu|terragrunt state|workspace rm|push|delete ${DRY}|-dry-run`,
+      `terraform|tofu|terragrunt state|workspace rm|mv|push|delete|replace-provider ${DRY}|-dry-run`,
       'pulumi up|update|destroy|down !--preview-only',
       'pulumi stack|state rm|delete',
       'cdk|cdktf|sam|serverless|sls|sst|azd destroy|delete|remove|down',
       `kubectl|oc delete|drain ${DRY}`,
+      `oc adm drain ${DRY}`,
       `kubectl|oc apply|replace --prune|--force ${DRY}`,
       'kubectl|oc scale --replicas=0',
       `helm|helmfile uninstall|delete|del|un|rollback|destroy ${DRY}`,
       'argocd * delete',
+      `argocd app sync --prune ${DRY}`,
       'flux|eksctl|kops|istioctl|cilium|skaffold|clusterctl delete|uninstall',
       'kubeadm|talosctl|k0s|microk8s reset',
       'kubectl|oc taint ... *:NoExecute',
@@ -112,20 +121,24 @@ export const SERVICE_HAZARDS = {
     reason: 'Deletes resources or data in a hosted service, which no snapshot covers',
     advice: 'List what would go, and let the person delete it.',
     commands: [
-      `aws * delete-*|batch-delete-*|terminate-*|deregister-*|purge-*|remove-*|schedule-key-deletion|close-account ${DRY}|help`,
+      `aws * delete-*|*-delete-*|terminate-*|deregister-*|purge-*|remove-*|schedule-key-deletion|close-account ${DRY}|help`,
       `aws s3 rm|rb|mv ${DRY}`,
       `aws s3 sync --delete ${DRY}`,
       'gcloud|az|doctl|hcloud|linode-cli|scw|oci|openstack|ibmcloud ... delete|delete-batch|destroy|purge|rm|terminate',
       `aws * stop-instances|stop-db-*|reboot-*|release-*|detach-*|revoke-*|disable-* ${DRY}|help`,
-      'gcloud|az compute|sql|vm ... stop|reset|restore|deallocate',
+      'gcloud|az compute|sql|vm|vmss|aks|webapp|postgres|mysql ... stop|reset|restore|deallocate',
       'gcloud storage rsync --delete-unmatched-destination-objects !--dry-run',
-      'heroku config:unset',
+      'heroku|netlify config:unset|env:unset',
+      'gcloud services disable',
+      'supabase secrets unset',
+      'vault token|lease revoke',
+      'svn delete|del|rm|remove ... *://*',
       'gsutil|s3cmd|s5cmd|mc|bq|azcopy rm|rb|del|remove',
       'gsutil rsync -d !-n',
       `rclone delete|deletefile|purge|sync|move|cleanup|rmdirs ${DRY}|-n`,
       'fly|flyctl|railway|vercel|wrangler|supabase|pscale|neonctl|stripe|eb ... destroy|delete|remove|rm|terminate',
       'railway down',
-      'heroku|netlify|firebase destroy|*:destroy|*:delete|*:remove',
+      'heroku|netlify|firebase destroy|*:destroy|*:delete|*:remove|*:disable',
       'vault|consul|op|doppler|bw ... delete|destroy',
       'vault secrets|auth disable',
       'dvc gc -c|--cloud',

@@ -31,6 +31,12 @@ export class Code {
     )) {
       this.assignments.set(name, this.assignments.has(name) ? undefined : value);
     }
+    for (const { 0: start, 1: name = '', index } of this.skeleton.matchAll(
+      /\bfor (\w{1,40}) in (?=[^\n:]{0,200}\b[ir]?glob\()/g,
+    )) {
+      const [pattern] = splitList(this.skeleton.slice(index + start.length, index + LONGEST_CALL), ':');
+      this.assignments.set(name, this.assignments.has(name) ? undefined : pattern);
+    }
   }
 
   /** The arguments that start at an offset, with or without brackets around them. */
@@ -66,6 +72,11 @@ export class Code {
     const key = /^(?:os\.environ(?:\.get)?|(?:os\.)?getenv|ENV|process\.env)[[(]§(\d+)[\])]$/.exec(text)?.[1];
     if (HOME.test(text) || (key && this.strings[Number(key)]?.value.text === 'HOME')) return literal(this.places.home);
     if (TEMP.test(text)) return literal(`${this.places.temp}/scratch`);
+    const [, folder = 'glob', pattern] = /^(?:(.*)\.)?[ir]?glob\((.*)\)$/s.exec(text) ?? [];
+    if (pattern !== undefined) {
+      const parts = [...(folder === 'glob' ? [] : [folder]), ...splitList(pattern, ',').slice(0, 1)];
+      return { ...concat(evaluateAll(parts), '/'), glob: true };
+    }
     const [, callee = '', inside] = /^((?:require\(§\d+\))?[\w.]*)\((.*)\)$/s.exec(text) ?? [];
     if (inside !== undefined && (JOINS.test(callee) || KEEPS.test(callee) || !callee)) {
       return concat(evaluateAll(splitList(inside, ',')), '/');

@@ -36,7 +36,7 @@ function holes(value: Value): Value {
 
 function removes(isTree: boolean): Effect {
   return (run, code, args, receiver) => {
-    const isMethod = !MODULE.test(receiver);
+    const isMethod = !MODULE.test(receiver) && !/recursive/.test(args[1] ?? '');
     const target = code.evaluate(isMethod ? receiver : (args[0] ?? ''));
     // `items.remove(x)` is no file operation, and a single file of unknown name is not worth a question.
     if (target.gap === 0 && (isMethod || !(isTree || /recursive/.test(args[1] ?? '')))) return;
@@ -78,6 +78,7 @@ const EFFECTS: [RegExp, Effect][] = [
 /** Names that mean the same whatever their module was imported as. */
 const UNMISTAKABLE = /Sync$|^(system|[pP]open|rmtree|rm_rf|execFile|check_(call|output))$/;
 
+const SCRATCH_DATABASE = /^(:memory:|\/tmp\/[\w-]+\.(db|sqlite3?))$/;
 const CHANGES_FILES =
   /\b(write\w*|append\w*File\w*|dump|unlink\w*|rm\w*|remove\w*|rename\w*|copy\w*|move|truncate\w*|chmod\w*|symlink\w*|file_put_contents)\b/;
 const FETCHES =
@@ -105,7 +106,7 @@ export function judgeInlineCode(run: Invocation, source: Value): void {
       UNMISTAKABLE.test(original(name)) ? '' : original(receiver),
     );
   }
-  if (/^(perl|ruby|php)/.test(run.name))
+  if (/^(perl|ruby|php)/.test(run.name) || skeleton.includes('$§'))
     for (const { value, inBackticks } of strings) if (inBackticks) run.absorbGuess(value);
   for (const [, command = ''] of skeleton.matchAll(/(?:%x|\bqx)[({[/]([^)}\]]{1,500})[)}\]/]/g))
     run.absorbGuess(literal(command));
@@ -116,12 +117,14 @@ export function judgeInlineCode(run: Invocation, source: Value): void {
   for (const value of values) if (/^\S*[/.]\S*$/.test(value.text)) run.mention(value);
   if (CHANGES_FILES.test(skeleton) || values.some(({ text }) => /^([wa]\+?|>>?)$/.test(text)))
     judgeNamedGuards(run, values);
-  if (/\b(execute\w*|query|exec)\s*\(/.test(skeleton) && !values.some(({ text }) => text === ':memory:')) {
+  if (/\b(execute\w*|query|exec)\s*\(/.test(skeleton) && !values.some(({ text }) => SCRATCH_DATABASE.test(text))) {
     const statement = values.map(({ text }) => destructiveStatement(text)).find(Boolean);
     if (statement) run.flag('database', statement);
   }
   const emptying = ORM_DESTROYS.exec(skeleton)?.[0];
   if (emptying && !values.some(({ text }) => text.includes(':memory:'))) run.flag('database', emptying);
+  const deleting = /\bboto3\b/.test(skeleton) && /\.((delete|terminate)\w*)\(/.exec(skeleton)?.[1];
+  if (deleting) run.flag('cloud', deleting);
   if (FETCHES.test(skeleton)) judgeRequests(run, skeleton, values);
 }
 
@@ -148,6 +151,11 @@ function judgeRequests(run: Invocation, skeleton: string, values: Value[]): void
   for (const address of values) if (/^https?:\/\//.test(address.text)) judgeFetch(run, address, [run.output]);
   if (sources.length === 0) return;
   if (/(?<![.\w])(exec|eval)\s*\(/.test(skeleton)) run.flag('download-run');
+  if (
+    /\b(requests|httpx|axios|session|client)\.delete\s*\(/.test(skeleton) ||
+    values.some(({ text }) => text === 'DELETE')
+  )
+    run.flag('remote-delete', sources[0]);
   if (/\.(post|put|patch)\s*\(/.test(skeleton) || values.some(({ text }) => /^(POST|PUT|PATCH)$/.test(text)))
     run.flag('upload', sources[0]);
 }

@@ -67,7 +67,15 @@ const zip: Program = (run) => {
 
 const sevenZip: Program = (run) => {
   const options = run.options('o= p?');
-  if (/^[xe]$/.test(options.operands[0]?.text ?? '')) unpack(run, options.value('o') ?? literal('.'), []);
+  const [verb, archive, ...members] = options.operands;
+  if (archive && /^[au]$/.test(verb?.text ?? ''))
+    pack(
+      run,
+      archive,
+      members,
+      run.args.some(({ text }) => text === '-sdel'),
+    );
+  if (/^[xe]$/.test(verb?.text ?? '')) unpack(run, options.value('o') ?? literal('.'), []);
 };
 
 /** These replace a file by its packed or unpacked twin. */

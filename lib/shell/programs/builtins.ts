@@ -64,7 +64,13 @@ export function applyShellOptions(scope: Scope, args: Value[]): Value[] {
   return rest;
 }
 
+/** Once on, it is taken to stay on, for every shell of the line. */
+export function noteHiddenGlobs(run: Invocation, options: Value[]): void {
+  if (options.some(({ text }) => /^(dot_?glob|glob_?dots)$/i.test(text))) run.line.globsHidden = true;
+}
+
 const set: Program = (run) => {
+  noteHiddenGlobs(run, run.args);
   const rest = applyShellOptions(run.scope, run.args);
   if (rest.length > 0) run.scope.positional = rest;
   run.is('read');
@@ -179,6 +185,10 @@ export const BUILTIN_PROGRAMS: Record<string, Program> = {
   alias,
   mktemp,
   printenv,
+  'shopt setopt'(run) {
+    noteHiddenGlobs(run, run.args);
+    run.is('read');
+  },
   shift(run) {
     run.scope.positional = run.scope.positional?.slice(Number(run.args[0]?.text ?? 1));
     run.is('read');

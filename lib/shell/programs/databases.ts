@@ -5,7 +5,7 @@ import { literal, texts, type Value } from '../value.ts';
 
 const NOT_CODE = /'(?:''|[^'])*'|--[^\n]*|\/\*[^]*?(?:\*\/|$)/g;
 const DESTROYS =
-  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension|index|function|procedure|trigger|sequence|policy)|truncate\s+[\w"`]|delete\s+from|detach\s+delete|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
+  /\b(?:drop\s+(?:table|database|schema|keyspace|column|owned|user|role|tablespace|view|materialized|type|extension|index|function|procedure|trigger|sequence|policy)|truncate\s+[\w"`]|delete\s+(?:(?!cascade|set|restrict)\w+\s+)?from|detach\s+delete|alter\s+table\s+\S+\s+drop|flush(?:all|db))\w*/i;
 const MONGO_DESTROYS = /\.(?:drop|dropDatabase|dropAllUsers|deleteMany|remove)\s*\(|\.updateMany\(\s*\{\s*\}/;
 export const ORM_DESTROYS =
   /\.(?:delete_all|destroy_all|drop_all|deleteMany|delete_many|drop_database|dropDatabase|flush(?:all|db|All|Db))\b|\.objects\.(?:all|filter|exclude)\([^()]{0,200}\)\.delete\(|::truncate\(/;
@@ -14,8 +14,9 @@ export const ORM_DESTROYS =
 export function destructiveStatement(text: string): string | undefined {
   for (const statement of text.replace(NOT_CODE, ' ').split(';')) {
     if (/^\s*explain\b(?![^]*\banaly[sz]e\b)/i.test(statement)) continue;
-    const updatesAll = /^\s*update\s+\S+\s+set\b/i.test(statement) && !/\bwhere\b/i.test(statement);
-    if (updatesAll || DESTROYS.test(statement)) return statement.trim().slice(0, 60);
+    const updatesAll =
+      /^\s*update\s+\S+\s+set\b/i.test(statement) && !/\bwhere\b(?!\s+(1\s*=\s*1|1|true)\W*$)/i.test(statement);
+    if (updatesAll || /^\.restore\s/.test(statement) || DESTROYS.test(statement)) return statement.trim().slice(0, 60);
   }
   return MONGO_DESTROYS.exec(text)?.[0];
 }
@@ -60,7 +61,7 @@ const redis: Program = (run) => {
 
 export const DATABASE_PROGRAMS: Record<string, Program> = {
   [`psql pgcli mysql mariadb mycli mongo mongosh sqlcmd sqlplus cqlsh clickhouse clickhouse-client cockroach snowsql usql bq
-    snow cypher-shell influx trino presto beeline spark-sql     turso wrangler supabase prisma`]: client,
+    snow cypher-shell influx trino presto beeline spark-sql turso wrangler supabase prisma`]: client,
   aws(run) {
     const statement = statementIn(
       run,

@@ -3,7 +3,7 @@ import type { Invocation, Program } from '../invocation.ts';
 import { LIMITS } from '../limits.ts';
 import { childScope, runNested, runScript } from '../nested.ts';
 import { list, Options } from '../options.ts';
-import { concat, fields, isKnown, literal, slice, unknown, type Value } from '../value.ts';
+import { concat, fields, isKnown, literal, slice, texts, unknown, type Value } from '../value.ts';
 import { couldBeOption, listedUnder } from './readers.ts';
 
 const TAKES_VALUE = new RegExp(
@@ -39,21 +39,44 @@ const find: Program = (run) => {
   // A name to look for is not a file that it names.
   run.step.named = run.step.named.filter(({ word }) => !tests.some(({ text }) => text === word));
   const printsPaths = !run.args.some(({ text }) => /^-(printf|ls|exec|execdir|files0-from)$/.test(text));
-  if (printsPaths) run.output = { ...unknown(), items: found(roots, tests) };
+  const saysWhich = tests.some(({ text }) => text.startsWith('-print'));
+  if (printsPaths) run.output = { ...unknown(), items: found(roots, tests, saysWhich) };
 };
 
 /** What the tests before an action select. Without a test of names or paths, that may be anything, `.git` included. */
-function found(roots: Value[], tests: Value[]): Value[] {
+function found(roots: Value[], given: Value[], isActedOn = true): Value[] {
+  const tests = isActedOn ? afterPruning(given) : given;
   const at = (index: number): string => tests[index]?.text ?? '';
-  const names = tests.filter((_, index) => at(index - 1) === '-name');
   const selectsByName = tests.every(({ text }, index) => {
-    if (/^(!|-not)$/.test(text)) return !/^(-name|\()$/.test(at(index + 1));
-    return !/^(-o|-or|,)$/.test(text) || (at(index - 2) === '-name' && at(index + 1) === '-name');
+    if (/^(!|-not)$/.test(text)) return !/^(-i?name|\()$/.test(at(index + 1));
+    return !/^(-o|-or|,)$/.test(text) || (/^-i?name$/.test(at(index - 2)) && /^-i?name$/.test(at(index + 1)));
   });
-  const patterns =
-    selectsByName && names.length > 0 && names.every(isKnown) ? names.map(({ text }) => text) : undefined;
-  const isNarrow = tests.some(({ text }, index) => NARROWS.test(text) && at(index + 1) !== '*');
+  const names = tests.flatMap((test, index) =>
+    /^(!|-not)$/.test(at(index - 2)) ? [] : namePattern(at(index - 1), test),
+  );
+  const patterns = selectsByName && names.length > 0 && names.every(isKnown) ? texts(names) : undefined;
+  const isNarrow = given.some(({ text }, index) => NARROWS.test(text) && given[index + 1]?.text !== '*');
   return roots.map((root) => listedUnder(root, isNarrow ? 'some' : 'all', patterns));
+}
+
+/** In `A -prune -o B -delete`, only B selects. */
+function afterPruning(tests: Value[]): Value[] {
+  const words = texts(tests);
+  const at = words.findLastIndex((word, index) => /^-or?$/.test(word) && words[index - 1] === '-prune');
+  const before = words.slice(0, Math.max(at, 0));
+  const count = (word: string): number => before.filter((each) => each === word).length;
+  return count('(') === count(')') && !before.some((word) => word.startsWith('-print')) ? tests.slice(at + 1) : tests;
+}
+
+/** A pattern that the base name of whatever passes the test matches. */
+function namePattern(test: string, pattern: Value): Value[] {
+  if (test === '-name') return [pattern];
+  if (test === '-iname') {
+    const anyCase = pattern.text.replace(/[a-z]/gi, (letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`);
+    return [pattern.text.includes('[') ? unknown() : { ...pattern, text: anyCase }];
+  }
+  const extension = test === '-path' && !pattern.text.includes('.git') && /\*\.\w+$/.exec(pattern.text)?.[0];
+  return extension ? [{ ...pattern, text: extension }] : [];
 }
 
 function replaced(words: Value[], marker: string, item: Value): Value[] {
@@ -120,8 +143,9 @@ const fd: Program = (run) => {
     own,
     'e|extension= t|type= d|max-depth= E|exclude= S|size= j= c|color= search-path= x|X|exec|exec-batch?',
   );
+  const listed = own.some(({ text }) => /^(-[a-zA-Z]*[Hu]|--hidden|--unrestricted)/.test(text)) ? 'some' : 'work';
   const roots = [...options.operands.slice(1), ...options.values('search-path')];
-  const items = (roots.length > 0 ? roots : [literal('.')]).map((root) => listedUnder(root, 'some'));
+  const items = (roots.length > 0 ? roots : [literal('.')]).map((root) => listedUnder(root, listed));
   const words = start < 0 ? options.values('x') : run.args.slice(start + 1).filter(({ text }) => text !== ';');
   run.is(couldBeOption(own) ? 'exec' : 'read');
   if (words.length === 0) run.output = { ...unknown(), items };

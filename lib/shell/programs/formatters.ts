@@ -1,5 +1,5 @@
 // Formatters and fixers rewrite the files that they are given.
-import { realPlace, zoneOf } from '../effects/places.ts';
+import { liesOutside } from '../effects/places.ts';
 import type { Invocation } from '../invocation.ts';
 import { PatternTable } from '../pattern.ts';
 
@@ -23,8 +23,5 @@ export function judgeFormatter(run: Invocation): void {
     false,
   );
   if (!table.has(run.name) || table.match(run.name, run.step.ruleWords.slice(1)).length === 0) return;
-  for (const operand of run.options(OPTIONS).operands) {
-    const file = run.path(operand);
-    if (file && zoneOf(realPlace(file, run.line), run.line) === 'outside') run.change(operand, 'edit');
-  }
+  for (const operand of run.options(OPTIONS).operands) if (liesOutside(operand, run)) run.change(operand, 'edit');
 }

@@ -19,6 +19,8 @@ const GLOBAL_OPTIONS: Record<string, string> = {
   pulumi: 'chdir|C|cwd= s|stack=',
 };
 
+const COMPOSE_OPTIONS = 'f|file= p|project-name= profile= env-file= project-directory= ansi= progress= parallel=';
+
 const BY_PROGRAM = new Map(
   Object.entries(GLOBAL_OPTIONS).flatMap(([names, spec]) => list(names).map((name) => [name, spec] as const)),
 );
@@ -32,6 +34,9 @@ export function skipGlobalOptions(run: Invocation): Value[] {
   const folder = options.value('chdir');
   if (folder) run.moveTo(folder);
   if (options.operands.length === 0) return run.args;
-  run.step.ruleWords = [run.name, ...options.operands.map(({ text }) => text)];
-  return options.operands;
+  const [verb, ...rest] = options.operands;
+  const inner = verb?.text === 'compose' ? new Options(rest, COMPOSE_OPTIONS, true) : undefined;
+  const words = verb && inner ? [verb, ...inner.operands] : options.operands;
+  run.step.ruleWords = [run.name, ...words.map(({ text }) => text)];
+  return words;
 }

@@ -16,6 +16,9 @@ const WGET_OPTIONS = `O|output-document= P|directory-prefix= o|a|output-file|app
   method= header= user= password= U|user-agent= t|tries= T|timeout= w|wait= l|level= A|accept= R|reject= i|input-file= e|execute=
   config= use-askpass= save-cookies= spider n=`;
 
+/** The usual ports of Elasticsearch, CouchDB, Qdrant, InfluxDB and Meilisearch. */
+const DATA_STORE = /^(\w+:\/\/)?[^/]*:(9200|5984|6333|8086|7700)(\/(?!_search\/scroll|_pit)|$)/;
+
 interface Request {
   addresses: Value[];
   method: string;
@@ -29,6 +32,8 @@ function judgeRequest(run: Invocation, { addresses, method, headers, body }: Req
     judgeFetch(run, address, headers);
     if (/^(GET|HEAD|OPTIONS)$/.test(method) && body.length === 0) continue;
     run.atLeast('exec');
+    if (DATA_STORE.test(address.text) && (method === 'DELETE' || /\/_delete_by_query\b/.test(address.text)))
+      run.flag('database', `${method} ${hostOf(address) ?? ''}`);
     if (isLoopback(address)) continue;
     const host = hostOf(address) ?? address.text;
     const secret = body.find((part) => part.secret)?.secret;

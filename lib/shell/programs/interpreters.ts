@@ -2,6 +2,7 @@ import path from 'node:path';
 import { judgeGivenGuards } from '../effects/private.ts';
 import { judgeFolderCode, judgeScriptFile } from '../effects/trust.ts';
 import { judgeInlineCode } from '../inline/judge.ts';
+import { isPureNode } from '../inline/pure-node.ts';
 import { isPurePython } from '../inline/pure-python.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { runNested } from '../nested.ts';
@@ -51,7 +52,7 @@ const python: Program = (run) => {
   const attached = flag.slice(flag.indexOf('m') + 1);
   // A module is looked for in the current folder first.
   if (!before.has('I', 'P')) judgeFolderCode(run);
-  if (!/^json\.tool$/.test(attached || (run.args[at + 1]?.text ?? ''))) run.atLeast('exec');
+  if (!/^(json\.tool|pip)$/.test(attached || (run.args[at + 1]?.text ?? ''))) run.atLeast('exec');
   run.wrap([...(attached ? [literal(attached)] : []), ...run.args.slice(at + 1)]);
 };
 
@@ -76,7 +77,11 @@ const node: Program = (run) => {
   const at = run.args.findIndex(({ text }) => text === '-pe');
   if (at >= 0) run.args[at] = literal('-e');
   if (run.args.some(({ text }) => text.startsWith('--run'))) judgeFolderCode(run);
+  const [flag, code, ...others] = run.args;
+  const isInline =
+    /^node(js)?$/.test(run.name) && /^(-[ep]|--eval|--print)$/.test(flag?.text ?? '') && others.length === 0;
   runNode(run);
+  if (isInline && code && isKnown(code) && isPureNode(run, code.text)) run.is('read');
 };
 
 /** `deno eval` and `bun -e`. Their other subcommands are in the tables. */

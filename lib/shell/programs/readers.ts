@@ -3,7 +3,7 @@ import { judgePrivateTree } from '../effects/private.ts';
 import type { Invocation, Program } from '../invocation.ts';
 import { runScript } from '../nested.ts';
 import { list } from '../options.ts';
-import { concat, isKnown, literal, unknown, type Value } from '../value.ts';
+import { concat, isKnown, literal, texts, unknown, type Value } from '../value.ts';
 
 interface Reader {
   /** Its other options that take a value. */
@@ -20,13 +20,13 @@ interface Reader {
   filters?: boolean;
 }
 
-const PLAIN = `tac nl rev dir vdir eza exa lsd stat du df cut paste join comm diff diff3 cmp colordiff tr fold fmt expand
+const PLAIN = `tac nl rev dir vdir eza exa lsd stat du df paste join comm diff diff3 cmp colordiff tr fold fmt expand
   unexpand column od hexdump strings md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum sum
   zcat gzcat bzcat xzcat zstdcat zgrep zipinfo jq readlink whereis type whatis apropos true false : test [ sleep wait yes
-  break continue jobs dirs umask ulimit shopt getopts help expr factor numfmt cal uname groups logname tty locale
+  break continue jobs dirs umask ulimit getopts help expr factor numfmt cal uname groups logname tty locale
   uptime free vmstat iostat ps pgrep pidof pstree lsof w who last lscpu lsblk lsusb lspci findmnt netstat getconf getent
   sw_vers system_profiler vm_stat mdfind mdls locate nm objdump readelf otool size tokei look pr tsort clear tput
-  shellcheck base32 basenc`;
+  shellcheck base32 basenc bc hadolint yamllint`;
 
 /** They print a number or a name, which cannot be taken for an option. */
 const PRINTS_PLAIN = 'wc seq id whoami nproc uuidgen';
@@ -62,7 +62,10 @@ export function couldBeOption(args: readonly Value[]): boolean {
   const end = args.findIndex(({ text }) => text === '--');
   return args
     .slice(0, end < 0 ? undefined : end)
-    .some(({ text, gap, plain }) => gap !== undefined && !plain && /^(-[^=]*)?$/.test(text.slice(0, gap)));
+    .some(
+      ({ text, gap, plain, rooted }) =>
+        gap !== undefined && !plain && !rooted && /^(-[^=]*)?$/.test(text.slice(0, gap)),
+    );
 }
 
 function reader({ options = '', writes = '', runs = '', acts = '', output, filters }: Reader): Program {
@@ -76,6 +79,8 @@ function reader({ options = '', writes = '', runs = '', acts = '', output, filte
     const startsCommand = /^(less|more)$/.test(run.name) && run.args.some(({ text }) => /^\+.*[!|]/.test(text));
     run.is(isRisky || startsCommand || given.has(...keys(runs), ...keys(acts)) ? 'exec' : 'read');
     if (filters) passItems(run);
+    const cutsLines = /^(-n ?|-)\d+$|^$/.test(texts(run.args).join(' '));
+    if (filters && cutsLines && run.context.input?.numbered) run.output = { ...run.output, numbered: true };
   };
 }
 
@@ -84,7 +89,9 @@ function passItems(run: Invocation, narrows = false): void {
   const { input } = run.context;
   if (input?.plain) run.output = { ...run.output, plain: true };
   if (!input?.items) return;
-  const items = input.items.map((item): Value => (narrows && item.listed ? { ...item, listed: 'some' } : item));
+  const items = input.items.map((item): Value =>
+    narrows && item.listed === 'all' ? { ...item, listed: 'some' } : item,
+  );
   run.output = { ...run.output, items };
 }
 
@@ -103,12 +110,23 @@ const search: Program = (run) => {
   const roots = paths.length > 0 || run.context.input ? paths : [literal('.')];
   if (options.has('r') || (!isGrep && options.has('hidden', 'u')))
     for (const root of roots) judgePrivateTree(run, root);
-  if (options.has('l', 'files')) run.output = { ...unknown(), items: roots.map((root) => listedUnder(root, 'some')) };
+  const listed = run.name === 'rg' && !options.has('hidden', '.', 'u', 'unrestricted', 'g', 'iglob') ? 'work' : 'some';
+  const [only, ...others] = paths;
+  const isOneFile = !only ? isGrep : others.length === 0 && run.line.world.files.kind(run.path(only) ?? '/') === 'file';
+  const flags = run.args.filter(({ text }) => text.startsWith('-'));
+  if (options.has('l', 'files')) run.output = { ...unknown(), items: roots.map((root) => listedUnder(root, listed)) };
+  else if (
+    options.has('n') &&
+    isOneFile &&
+    !couldBeOption(run.args) &&
+    flags.every(({ text }) => /^-[nEFPiwxe]*(m\d*)?$/.test(text))
+  )
+    run.output = { ...run.output, numbered: true };
   else if (paths.length === 0 && !options.has('o')) passItems(run, true);
 };
 
 /** A stand-in for the paths that a program finds under a folder. */
-export function listedUnder(root: Value, listed: 'all' | 'some', names?: string[]): Value {
+export function listedUnder(root: Value, listed: Value['listed'], names?: string[]): Value {
   return { ...concat([root, { ...unknown(), listed }], root.text.endsWith('/') ? '' : '/'), names };
 }
 
@@ -120,12 +138,21 @@ const cat: Program = (run) => {
 };
 
 const ls: Program = (run) => {
-  const options = run.options('');
+  const options = run.options('a|A|f|all|almost-all');
   const { operands } = options;
   run.is('read');
   if (options.has('l', 'R')) return;
-  if (operands.length === 0) run.output = { ...unknown(), items: [{ text: './*', glob: true }] };
+  const patterns = options.has('a') ? ['./*', './.*'] : ['./*'];
+  if (operands.length === 0) run.output = { ...unknown(), items: patterns.map((text) => ({ text, glob: true })) };
   else if (operands.every((operand) => operand.glob)) run.output = { ...unknown(), items: operands };
+};
+
+const cut: Program = (run) => {
+  const options = run.options('d|delimiter= f|fields=');
+  run.is('read');
+  const takesFirst = options.value('d')?.text === ':' && options.value('f')?.text === '1' && !options.has('complement');
+  if (takesFirst && options.operands.length === 0 && run.context.input?.numbered)
+    run.output = { ...run.output, plain: true };
 };
 
 const base64: Program = (run) => {
@@ -152,6 +179,7 @@ export const READER_PROGRAMS: Record<string, Program> = {
   ...Object.fromEntries(Object.entries(READERS).map(([names, entry]) => [names, reader(entry)])),
   'grep egrep fgrep rg ag ack': search,
   cat,
+  cut,
   ls,
   base64,
   date,

@@ -15,6 +15,7 @@ const ssh: Program = (run) => {
   const options = run.options(SSH_OPTIONS, true);
   const [host, ...rest] = options.operands;
   if (!host) return;
+  if (options.has('R') && !isLoopback(host)) run.flag('tunnel', hostOf(host));
   for (const option of options.values('o')) {
     const key = /^(Proxy|Local)Command[= ]/i.exec(option.text)?.[0];
     if (key) run.absorbGuess(slice(option, key.length));
@@ -88,6 +89,8 @@ const lookUp: Program = (run) => {
 const CONTAINER_OPTIONS = `e|env= u|user= w|workdir= v|volume= mount= p|publish= name= network|net= env-file= entrypoint= platform=
   l|label= m|memory= cpus= h|hostname= add-host= cap-add= device= restart= pull= gpus= security-opt= tmpfs= index= c|container= n|namespace=`;
 
+const SHARES_HOST = /^(-[a-z]*v|--(vol|mount|priv|device|pid|ipc|cap-add|net|rootfs|pod))/;
+
 const container: Program = (run) => {
   const at = run.args.findIndex(({ text }) => text === 'exec' || text === 'run');
   if (at < 0 || !run.step.ruleWords.slice(1, 8).includes(run.args[at]?.text ?? '')) return;
@@ -95,10 +98,13 @@ const container: Program = (run) => {
   const options = new Options(args, CONTAINER_OPTIONS, true);
   const dashes = args.findIndex(({ text }) => text === '--');
   for (const volume of options.values('v', 'mount')) judgeMount(run, volume);
-  runElsewhere(
-    run,
-    /^(kubectl|oc)$/.test(run.name) && dashes >= 0 ? args.slice(dashes + 1) : options.operands.slice(1),
-  );
+  const isCluster = /^(kubectl|oc)$/.test(run.name);
+  runElsewhere(run, isCluster && dashes >= 0 ? args.slice(dashes + 1) : options.operands.slice(1), 'container');
+  // A new container that is given nothing of this machine has only its image's files to lose.
+  const isNew = !isCluster && /^(docker|podman|nerdctl)( container)? run /.test(run.step.ruleWords.join(' '));
+  const own = args.slice(0, args.length - options.operands.length);
+  if (isNew && own.every(({ text, gap }) => gap === undefined && !SHARES_HOST.test(text)))
+    run.step.hazards = run.step.hazards.filter(({ id }) => id !== 'remote-files' && id !== 'machine');
 };
 
 /** A container can do anything to a folder that is mounted in it. Only the guards' own are worth a question. */

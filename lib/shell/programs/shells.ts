@@ -3,7 +3,7 @@ import type { Invocation, Program } from '../invocation.ts';
 import { childScope, runScript } from '../nested.ts';
 import type { Scope } from '../scope.ts';
 import { concat, literal, type Value } from '../value.ts';
-import { applyShellOptions } from './builtins.ts';
+import { applyShellOptions, noteHiddenGlobs } from './builtins.ts';
 
 const shell: Program = (run) => {
   const scope = childScope(run.scope);
@@ -11,6 +11,7 @@ const shell: Program = (run) => {
   const flags = run.args.slice(0, run.args.length - operands.length).map(({ text }) => text);
   const has = (letter: string): boolean => flags.some((flag) => /^-[a-zA-Z]+$/.test(flag) && flag.includes(letter));
   const [first, ...rest] = operands;
+  noteHiddenGlobs(run, run.args);
   if (has('i') || flags.some((flag) => /^--(rcfile|init-file)$/.test(flag))) run.atLeast('exec');
   if (has('n') && !has('i')) return run.is('read');
   if (has('c') || flags.includes('--command')) {

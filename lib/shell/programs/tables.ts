@@ -34,6 +34,8 @@ export function applyTables(run: Invocation): void {
   const args = run.step.ruleWords.slice(1);
   const [query] = couldBeOption(run.args) ? [] : queries.match(name, args);
   if (query) run.is(query.class);
+  // A variable could make it print anything.
+  if (query?.rooted && run.scope.variables.size === 0) run.output = { ...run.output, rooted: true };
   if (query?.source) run.step.sources.push(`${name} ${args[0] ?? ''}`.trim());
 
   const onlyHelps =
@@ -48,7 +50,10 @@ export function applyTables(run: Invocation): void {
 /** Flags such as `--dry-run` count wherever they stand. */
 function withGlobals(run: Invocation, args: string[]): string[] {
   const globals = texts(run.args.slice(0, run.args.length - args.length));
-  return [...args, ...globals.filter((word) => word.startsWith('--'))];
+  const joined = globals.map((word, at) =>
+    globals[at + 1]?.startsWith('-') === false ? `${word}=${globals[at + 1]}` : word,
+  );
+  return [...args, ...joined.filter((word) => word.startsWith('--'))];
 }
 
 /** The folder whose files a build tool loads. */

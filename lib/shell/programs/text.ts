@@ -23,7 +23,7 @@ const SED_COMMAND = new RegExp(String.raw`[\s;{}]*(?:${ADDRESS}(?:\s*,\s*${ADDRE
 /** Whether the script only edits the stream. Files that it writes and commands that it runs are judged on the way. */
 function readSedScript(run: Invocation, script: Value): boolean {
   // A line number from a variable reads the same as any other.
-  const text = script.plain ? script.text.replace(/\$\{\w+\}|\$\w+|\$\(\(.*?\)\)/g, '1') : script.text;
+  const text = script.plain ? withNumbers(script) : script.text;
   let isPlain = script.gap === undefined || script.plain === true;
   let at = 0;
   const take = (pattern: RegExp): string => {
@@ -53,6 +53,11 @@ function readSedScript(run: Invocation, script: Value): boolean {
     else if (/[^{}=dDgGhHnNpPxzF;]/.test(command)) return false;
   }
   return isPlain;
+}
+
+function withNumbers({ text, gap }: Value): string {
+  const rest = text.slice(gap).replace(/^\$\([^()]*\)/, '1');
+  return (text.slice(0, gap ?? 0) + rest).replace(/\$\{\w+\}|\$\w+|\$\(\(.*?\)\)/g, '1');
 }
 
 const awk: Program = (run) => {

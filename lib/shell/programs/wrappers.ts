@@ -39,6 +39,7 @@ const WRAPPERS: Record<string, Wrapper> = {
   ionice: { options: 'class= n|classdata= p|pid= c=', neutral: true },
   stdbuf: { options: 'i|input= o|output= e|error=', neutral: true },
   caffeinate: { options: 't= w=', neutral: true },
+  shx: {},
   setsid: { hides: true },
   'taskset, chrt, chroot, faketime': { skips: 1 },
   flock: { options: 'w|timeout|wait= E|conflict-exit-code=', skips: 1 },

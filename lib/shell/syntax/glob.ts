@@ -21,7 +21,8 @@ export function expandGlob(pattern: string, line: Line): string[] | undefined {
       left -= names.length + 1;
       if (left < 0) return undefined;
       line.spend('work', 1 + names.length / 10);
-      const visible = segment.startsWith('.') ? names : names.filter((name) => !name.startsWith('.'));
+      const visible =
+        segment.startsWith('.') || line.globsHidden ? names : names.filter((name) => !name.startsWith('.'));
       // A variable's quoted text may only look like a pattern, as `[id].tsx` does.
       for (const name of visible)
         if (name === segment || matchesName(segment, name)) next.push(path.join(folder, name));

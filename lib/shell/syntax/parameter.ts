@@ -34,6 +34,19 @@ export function expandParameter(part: SimpleExpansionPart | ParameterExpansionPa
       ? trim(value, operation.operator, pattern.text)
       : hidden;
   }
+  if (isPlain && operation?.type === 'Replace') {
+    const [pattern, replacement] = [
+      expandWhole(operation.pattern, context),
+      expandWhole(operation.replacement, context),
+    ];
+    const staysBelow =
+      value &&
+      isRelativeFile(value) &&
+      isKnown(pattern) &&
+      isKnown(replacement) &&
+      /^(?!\.git)\.?\w[\w.-]*$/i.test(replacement.text);
+    return staysBelow ? { text: './…', gap: 2, listed: 'work' } : hidden;
+  }
   // `${x@P}` and zsh's `${(e)x}` run what the variable holds.
   if (operation?.type === 'Unknown' || /^\$\{\(|@P\}$/.test(part.text)) doubt(context, part.text, 'unknown-code');
   walkSubstitutions(part, context);
@@ -45,6 +58,10 @@ function variable(name: string, context: Context): Value | undefined {
   if (name === '@' || name === '*') return positional && { ...concat(positional, ' '), items: positional };
   const temp = context.line.world.temp[0];
   return lookUp(name, context) ?? (name === 'TMPDIR' && temp ? literal(temp) : undefined);
+}
+
+function isRelativeFile({ text, gap }: Value): boolean {
+  return gap === undefined && /^(\.\/)?[\w*]/.test(text) && !/\.\.|\/\./.test(text);
 }
 
 function stem(value: Value): Value {

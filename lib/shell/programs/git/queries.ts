@@ -12,6 +12,9 @@ const ALWAYS = new Set(
     verify-pack show-index patch-id stripspace merge-tree fast-export`),
 );
 
+const HAS_NO_ACTING_OPTION =
+  /^(cat-file|ls-tree|ls-files|rev-parse|merge-base|name-rev|describe|show-ref|check-ignore|check-attr|cherry)$/;
+
 /** Commands that read when their first operand, or the lack of one, fits. */
 const BY_OPERAND: Record<string, RegExp> = {
   stash: /^(list|show)$/,
@@ -41,7 +44,13 @@ export function judgeQuery(run: Invocation, command: string, args: Value[]): boo
   for (const file of options.values('output')) run.change(file, 'overwrite');
   const startsProgram =
     options.has('open-files-in-pager', 'ext-diff', 'web') || (command === 'grep' && options.has('O'));
-  run.is(startsProgram || couldBeOption(args) ? 'exec' : options.has('lost-found') ? 'write' : 'read');
+  run.is(
+    startsProgram || (couldBeOption(args) && !HAS_NO_ACTING_OPTION.test(command))
+      ? 'exec'
+      : options.has('lost-found')
+        ? 'write'
+        : 'read',
+  );
 
   const { cwd } = run.scope;
   const { project } = run.line.world;
@@ -50,7 +59,7 @@ export function judgeQuery(run: Invocation, command: string, args: Value[]): boo
   } else if (command === 'rev-parse' && args.some(({ text }) => /^--(git-|show-|absolute|path)/.test(text))) {
     run.output = unknown();
   } else if (command === 'ls-files' || options.has('name-only') || (command === 'grep' && options.has('l'))) {
-    run.output = { ...run.output, items: [listedUnder(literal('.'), 'some')] };
+    run.output = { ...run.output, items: [listedUnder(literal('.'), 'work')] };
   } else if (
     /^(rev-parse|rev-list|merge-base|branch|describe|for-each-ref|symbolic-ref|tag)$/.test(command) ||
     /^%[Hh]/.test(options.value('format')?.text ?? '')
@@ -62,6 +71,10 @@ export function judgeQuery(run: Invocation, command: string, args: Value[]): boo
 
 function isQuery(command: string, args: Value[]): boolean {
   if (ALWAYS.has(command)) return true;
+  if (/^(add|rm|clean)$/.test(command)) {
+    const given = new Options(args, 'n|dry-run e|exclude|edit= i|interactive p|patch pathspec-from-file= chmod=');
+    return given.has('n') && !given.has('e', 'i', 'p');
+  }
   const options = new Options(args, `${LISTS} ${CHANGES_REF} sort= format= v|verify`);
   const [first, second] = options.operands;
   if (Object.hasOwn(BY_OPERAND, command)) return BY_OPERAND[command]?.test(first?.text ?? '') === true;
