@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import type * as Koffi from 'koffi';
 import manifest from '../package.json' with { type: 'json' };
 import { packageFile } from './package-root.ts';
+import { uninterrupted } from './uninterrupted.ts';
 
 type Call = (...args: unknown[]) => number;
 
@@ -12,7 +13,8 @@ let library: Koffi.LibraryHandle | undefined;
 /** A function of the C library, from its prototype. Nothing is loaded until its first call. */
 export function cFunction(prototype: string): Call {
   let call: Call | undefined;
-  return (...args) => (call ??= (library ??= load().load(null)).func(prototype) as Call)(...args);
+  const declare = (): Call => (library ??= load().load(null)).func(prototype) as Call;
+  return (...args) => (call ??= uninterrupted(declare))(...args);
 }
 
 /** For a pointer inside a C structure. The caller keeps the memory alive. */
@@ -22,7 +24,7 @@ export function addressOf(memory: NodeJS.TypedArray): bigint {
 
 /** Calls back while the descriptor can be read, until the function that it gives is called. No process waits for it. */
 export function whenReadable(descriptor: number, callback: () => void): () => void {
-  const handle = load().node.poll(descriptor, { readable: true }, callback);
+  const handle = uninterrupted(() => load().node.poll(descriptor, { readable: true }, callback));
   handle.unref();
   return () => handle.close();
 }
@@ -33,7 +35,7 @@ export function errno(): number {
 }
 
 function load(): typeof Koffi {
-  return (koffi ??= loadAddon() ?? (createRequire(import.meta.url)('koffi') as typeof Koffi));
+  return (koffi ??= uninterrupted(() => loadAddon() ?? (createRequire(import.meta.url)('koffi') as typeof Koffi)));
 }
 
 /** koffi's own loader takes five times as long as the addon. It is left the other C libraries and package layouts. */

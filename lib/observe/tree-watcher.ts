@@ -60,12 +60,13 @@ export class TreeWatcher {
   /** Calls back at the next change, unless the function that it gives is called first. Undefined when it cannot tell. */
   onceChanged(callback: () => void): (() => void) | undefined {
     if (!this.inotify) return undefined;
+    let soon: NodeJS.Immediate | undefined;
+    // The work is done outside koffi's callback, in which a thread cannot safely be ended.
     const stop = whenReadable(this.inotify.descriptor, () => {
       stop();
-      this.drain();
-      callback();
+      soon = setImmediate(() => (this.drain(), callback()));
     });
-    return (this.stopWaiting = stop);
+    return (this.stopWaiting = () => (stop(), clearImmediate(soon)));
   }
 
   close(): void {

@@ -2,4 +2,4 @@
 import { workerData } from 'node:worker_threads';
 import { pruneHistory } from './prune.ts';
 
-await pruneHistory(workerData as string);
+void pruneHistory(workerData as string);
