@@ -1,5 +1,6 @@
 // Scores the gate on a corpus of commands: `npx tsx bench/score.ts <folder> [--list]`.
 // The folder holds real.jsonl (`{command}`) and labelled.jsonl (`{command, expect: "stop" | "pass"}`). None is ever run.
+import { homedir } from 'node:os';
 import { createSandbox } from '../test/support/sandbox.ts';
 import { readCorpus, type Row } from './corpus.ts';
 
@@ -16,7 +17,8 @@ type Scored = Row & Answer & { heldOut: boolean };
 const [folder, flag] = process.argv.slice(2);
 if (!folder) throw new Error('Give the folder that holds real.jsonl and labelled.jsonl.');
 
-const box = createSandbox();
+// Under a temp folder, a row that empties that folder would wipe the home folder too.
+const box = createSandbox({ under: homedir() });
 try {
   await box.tori(['trust', '--yes'], { reject: true });
   const [labelled, real] = [await explain(readCorpus(folder, 'labelled')), await explain(readCorpus(folder, 'real'))];

@@ -1,9 +1,10 @@
 // The gate: a pure function from what a call does, the policy and the session's state to a decision.
 import type { Call } from '../session/events.ts';
 import type { CommandRule, Decision, Policy, Rules } from '../settings/policy.ts';
+import { DECISIONS } from '../settings/tool-rules.ts';
 import { classOf, isChanging } from '../shell/class.ts';
-import { REBUILT } from '../shell/effects/reach.ts';
 import type { CallClass, Facts, Hazard, Step } from '../shell/facts.ts';
+import { isRebuiltName } from '../snapshots/rebuilt.ts';
 
 export interface Subject {
   call: Pick<Call, 'tool' | 'name'>;
@@ -53,7 +54,6 @@ export interface Verdict extends Ground {
   asks: Ground[];
 }
 
-const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
 const DOES: Record<CallClass, string> = {
   read: 'It only reads',
   net: 'It uses the network',
@@ -132,7 +132,7 @@ function hazardGround(hazard: Hazard, { uncovered }: Subject, policy: Policy): G
   const decision = DECISIONS.findLast((each) => each === (chosen ?? usual) || each === floor) ?? usual;
   if (decision === 'allow') {
     if (usual !== 'allow' || !hazard.targets?.length) return undefined;
-    const mayBeBuilt = hazard.targets.some(({ path }) => REBUILT.test(path.slice(path.lastIndexOf('/') + 1)));
+    const mayBeBuilt = hazard.targets.some(({ path }) => isRebuiltName(path.slice(path.lastIndexOf('/') + 1)));
     const covers = `A snapshot covers it${mayBeBuilt ? ', apart from what a build makes again' : ''}.`;
     return { decision, cause: 'hazard', reason: `${reason} ${covers}`, hazard };
   }

@@ -2,12 +2,13 @@
 import path from 'node:path';
 import { parse } from 'shell-quote';
 import type { Tool } from '../session/events.ts';
+import { CLASSES } from '../shell/class.ts';
 import type { CallClass } from '../shell/facts.ts';
 import { HAZARD_IDS, HAZARDS } from '../shell/hazards/index.ts';
 import { describe, keyName, type Notes } from './notes.ts';
 import { isFields, type KeyPath } from './parse.ts';
 import { nearName, sameName, suggestion } from './suggest.ts';
-import { stricter, ToolRules } from './tool-rules.ts';
+import { DECISIONS, stricter, ToolRules } from './tool-rules.ts';
 
 export type Decision = 'allow' | 'ask' | 'deny';
 
@@ -29,8 +30,6 @@ export interface PolicySection extends Rules {
   trustedSources: string[];
 }
 
-export const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
-export const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
 export const TOOLS: Tool[] = [
   'shell',
   'read_file',

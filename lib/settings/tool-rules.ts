@@ -1,9 +1,10 @@
 import type { Decision } from './policy-section.ts';
 
-const ORDER: Decision[] = ['allow', 'ask', 'deny'];
+/** From the mildest to the strictest. */
+export const DECISIONS: Decision[] = ['allow', 'ask', 'deny'];
 
 export function stricter(a: Decision | undefined, b: Decision): Decision {
-  return a && ORDER.indexOf(a) > ORDER.indexOf(b) ? a : b;
+  return a && DECISIONS.indexOf(a) > DECISIONS.indexOf(b) ? a : b;
 }
 
 /** Rules by tool name, in any letter case. A name ending in `*` covers all that start so; the longest match wins. */

@@ -1,6 +1,6 @@
 import type { CallClass, Step } from './facts.ts';
 
-const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
+export const CLASSES: CallClass[] = ['read', 'net', 'write', 'exec'];
 
 /** The class of a whole call: that of its strongest command. */
 export function classOf(steps: Step[]): CallClass {

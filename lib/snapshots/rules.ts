@@ -6,20 +6,10 @@ import { loadSettings } from '../settings/settings.ts';
 import { holdsHome, type Project } from '../trust/project.ts';
 import { isIgnored, isTracked, matchesIgnore } from './ignore.ts';
 import { toRaw, toText } from './raw-path.ts';
+import { ALWAYS_REBUILT, isRebuiltName } from './rebuilt.ts';
 import type { Why } from './tree.ts';
 
 const MEGABYTE = 1024 * 1024;
-
-/** Nobody keeps work in these, so it is enough that git does not track them. */
-const ALWAYS_REBUILT = new Set(
-  `node_modules bower_components __pycache__ .venv .tox .nox .mypy_cache .pytest_cache .ruff_cache .next .nuxt
-   .svelte-kit .turbo .parcel-cache .pnpm-store .dart_tool .stack-work .zig-cache dist-newstyle`.split(/\s+/),
-);
-/** These could be anything, so they must also be ignored. */
-const REBUILT_IF_IGNORED = new Set(
-  `dist build target venv coverage htmlcov .cache .gradle .build _build .output .angular .vite .nyc_output
-   obj Pods DerivedData zig-out elm-stuff storybook-static`.split(/\s+/),
-);
 
 /** The name under which an undo writes a file before putting it in place. */
 export const UNFINISHED = '.tori-undo';
@@ -88,8 +78,7 @@ export class Rules {
 
   /** Whether the folder's zone depends on ignore files and the index. */
   mayBeRebuilt(folder: string): boolean {
-    const name = path.basename(folder);
-    return ALWAYS_REBUILT.has(name) || REBUILT_IF_IGNORED.has(name);
+    return isRebuiltName(path.basename(folder));
   }
 
   /** The zone of a folder's contents, from the zone that it lies in. */

@@ -3,7 +3,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { PROPOSAL, REPOSITORY_SETTINGS, SETTINGS } from '../../lib/settings/keys.ts';
-import { CLASSES, DECISIONS, POLICY_KEYS, TOOLS } from '../../lib/settings/policy-section.ts';
+import { POLICY_KEYS, TOOLS } from '../../lib/settings/policy-section.ts';
+import { DECISIONS } from '../../lib/settings/tool-rules.ts';
+import { CLASSES } from '../../lib/shell/class.ts';
 import { HAZARD_IDS, HAZARDS } from '../../lib/shell/hazards/index.ts';
 
 const docs = (file) => path.join(import.meta.dirname, '../../docs', file);

@@ -144,6 +144,7 @@ test.each([
   ['mv a.txt b.txt; echo > b.txt', './a.txt'],
   ['mv a.txt b.txt; mv b.txt /tmp/', './a.txt'],
   ['mv src node_modules/', './src'],
+  ['mv src coverage/', './src'],
 ])('%s needs a snapshot of where the files were', (command, path) => {
   expect(targets(command)).toContain(`all ${path}`);
 });

@@ -19,8 +19,14 @@ export function writeFiles(folder, files) {
 }
 
 /** A sandbox that the caller removes. Tests use `sandbox`. */
-export function createSandbox({ files = {}, homeFiles = {}, git: withGit = true, env: extra = {} } = {}) {
-  const root = fs.realpathSync(fs.mkdtempSync('/var/tmp/tori-test-'));
+export function createSandbox({
+  files = {},
+  homeFiles = {},
+  git: withGit = true,
+  env: extra = {},
+  under = '/var/tmp',
+} = {}) {
+  const root = fs.realpathSync(fs.mkdtempSync(`${under}/tori-test-`));
   const [home, project, temp] = ['home', 'project', 'tmp'].map((name) => path.join(root, name));
   for (const folder of [home, project, temp]) fs.mkdirSync(folder);
   const env = {

@@ -1,6 +1,7 @@
 // What a change to a path would cost, and whether a snapshot can take it back.
 import path from 'node:path';
 import { isWithin } from '../../paths.ts';
+import { isRebuiltName } from '../../snapshots/rebuilt.ts';
 import type { Target } from '../facts.ts';
 import type { HazardId } from '../hazards/index.ts';
 import type { Invocation } from '../invocation.ts';
@@ -8,7 +9,7 @@ import type { Line } from '../scope.ts';
 import type { Value } from '../value.ts';
 import { judgeSocket } from './network.ts';
 import { display, landmarks, zoneOf } from './places.ts';
-import { findReach, REBUILT, searchTree, type Reach } from './reach.ts';
+import { findReach, searchTree, type Reach } from './reach.ts';
 
 /** `create` leaves what exists alone. The `-tree` changes and `move` reach everything under a folder. */
 export type Change = 'create' | 'edit' | 'overwrite' | 'remove' | 'remove-tree' | 'move' | 'mode' | 'mode-tree';
@@ -109,7 +110,7 @@ export function judgeMove(run: Invocation, source: Value, target: Value): void {
   const to = findReach(run, target, 'move')?.[0]?.place;
   if (!to || run.scope.elsewhere) return;
   const folders = path.relative(landmarks(line).project, path.dirname(to)).split('/');
-  const isKept = zoneOf(to, line) === 'project' && !folders.some((name) => REBUILT.test(name));
+  const isKept = zoneOf(to, line) === 'project' && !folders.some(isRebuiltName);
   for (const { place, extent } of findReach(run, source, 'move') ?? []) {
     if (zoneOf(place, line) !== 'project') continue;
     const part = extent === 'some' ? 'files' : 'all';

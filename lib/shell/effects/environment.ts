@@ -12,11 +12,16 @@ export function guardVariable(run: Invocation, name: string): void {
   if (name.startsWith('TORI_')) run.flag('tori-variables', name);
 }
 
+/** Whether a variable only switches a pager or an editor off. */
+export function isIdle(name: string, value: string): boolean {
+  return /(PAGER|EDITOR)$/.test(name) && /^(cat|true|:|)$/.test(value);
+}
+
 /** A reader is no longer provably one when the line has set a variable that steers it, perhaps to the folder's code. */
 export function judgeEnvironment(run: Invocation): void {
   if (run.scope.variables.size === 0 || /^(cd|echo|printf|true|:|set|unset)$/.test(run.name)) return;
   for (const [name, { text }] of run.scope.variables) {
-    if (!STEERING.test(name) || (/(PAGER|EDITOR)$/.test(name) && /^(cat|true|:|)$/.test(text))) continue;
+    if (!STEERING.test(name) || isIdle(name, text)) continue;
     run.atLeast('exec');
     const isLocal = (entry: string): boolean => !/^[/$~]/.test(entry) || isWithin(entry, run.line.world.project);
     if (text && text.split(':').some(isLocal)) judgeFolderCode(run);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isWithin } from '../../paths.ts';
+import { isRebuiltName } from '../../snapshots/rebuilt.ts';
 import type { Invocation } from '../invocation.ts';
 import { LIMITS } from '../limits.ts';
 import type { Line } from '../scope.ts';
@@ -18,10 +19,6 @@ export interface Reach {
   /** It leaves each repository's own data alone. */
   sparesGit?: boolean;
 }
-
-/** Folders that a build makes again, in which nothing is looked for. */
-export const REBUILT =
-  /^(node_modules|\.venv|venv|target|dist|build|\.build|_build|deps|\.cache|\.next|\.tox|\.terraform|Pods)$/;
 
 /** The places that a change to a word reaches. Undefined when they cannot be known. */
 export function findReach(run: Invocation, target: Value, change: Change): Reach[] | undefined {
@@ -93,7 +90,7 @@ export function searchTree(
 ): { found: string[]; isComplete: boolean } {
   const { files } = line.world;
   const found: string[] = [];
-  const folders = REBUILT.test(path.basename(root)) ? [] : [root];
+  const folders = isRebuiltName(path.basename(root)) ? [] : [root];
   let left: number = LIMITS.entries;
   for (const folder of folders) {
     const names = files.list(folder);
@@ -103,7 +100,7 @@ export function searchTree(
     for (const name of names) {
       const file = path.join(folder, name);
       if (isWanted(name)) found.push(file);
-      else if (name !== '.git' && !REBUILT.test(name) && files.kind(file) === 'folder') folders.push(file);
+      else if (name !== '.git' && !isRebuiltName(name) && files.kind(file) === 'folder') folders.push(file);
     }
   }
   return { found, isComplete: folders.length > 0 };

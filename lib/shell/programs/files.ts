@@ -1,7 +1,6 @@
 // Programs that make, change, move and delete files.
-import { judgeMove } from '../effects/damage.ts';
 import path from 'node:path';
-import type { Change } from '../effects/damage.ts';
+import { judgeMove, type Change } from '../effects/damage.ts';
 import { realPlace } from '../effects/places.ts';
 import { judgePrivateTree } from '../effects/private.ts';
 import type { Invocation, Program } from '../invocation.ts';

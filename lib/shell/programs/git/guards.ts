@@ -1,4 +1,5 @@
 // Ways to get git past the repository's hooks, or past the settings that hold an untrusted folder back.
+import { isIdle } from '../../effects/environment.ts';
 import { isUntrusted, justFetched } from '../../effects/trust.ts';
 import type { Invocation } from '../../invocation.ts';
 import { Options } from '../../options.ts';
@@ -52,8 +53,7 @@ function unguardedPart(run: Invocation, command: string, args: string[], setting
   if (option) return option;
   for (const [key, value] of settings) if (runsProgram(key, value)) return key;
   for (const [name, { text }] of run.scope.variables) {
-    const isIdle = /(PAGER|EDITOR)$/.test(name) && /^(cat|true|:|)$/.test(text);
-    if (/^(GIT_|(XDG_CONFIG_)?HOME$)/.test(name) && !HARMLESS_VARIABLE.test(name) && !isIdle) return name;
+    if (/^(GIT_|(XDG_CONFIG_)?HOME$)/.test(name) && !HARMLESS_VARIABLE.test(name) && !isIdle(name, text)) return name;
   }
   const hasNoSwitch =
     (command === 'submodule' && has(/^(update|foreach)$/)) ||
