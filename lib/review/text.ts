@@ -109,7 +109,7 @@ function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
         (line, index) =>
           line + (tail && index === shown.length - 1 ? paint(wasStopped(call) ? 'red' : 'dim', tail) : ''),
       ),
-      ...(why ? wrap(visible(why), room - 2, full ? Infinity : 3).map((line) => `  ${paint('dim', line)}`) : []),
+      ...(why ? wrap(visible(why), room - 2, full ? Infinity : MOST_LISTED).map((line) => `  ${paint('dim', line)}`) : []),
     ];
   });
   const hidden = calls.length - listed.length;
