@@ -1,5 +1,16 @@
 // The one table of settings. The reader, the JSON Schema and the reference in the docs all come from it.
-import { choice, command, days, flag, megabytes, perProject, type Section, section, strings } from './shapes.ts';
+import {
+  choice,
+  command,
+  commandList,
+  days,
+  flag,
+  megabytes,
+  perProject,
+  type Section,
+  section,
+  strings,
+} from './shapes.ts';
 
 const mark = (what: string): ReturnType<typeof flag> => flag(true, `Mark ${what}`);
 
@@ -13,7 +24,7 @@ const commands = {
   teardown: command('What `tori teardown` runs'),
 };
 
-const checks = strings(undefined, 'What counts as a check in this project. It replaces the built-in list');
+const checks = commandList(undefined, 'What counts as a check in this project. It replaces the built-in list');
 
 /** `~/.config/tori/settings.json` */
 export const SETTINGS: Section = section({
@@ -39,8 +50,8 @@ export const SETTINGS: Section = section({
     auditDays: days(365, 'For how many days of use a line of the audit log is kept'),
   }),
   denyList: section({
-    add: strings([], 'More commands that an unattended session may not run, each as its leading words'),
-    except: strings([], 'Commands that it may run after all, such as `kubectl get`'),
+    add: commandList([], 'More commands that an unattended session may not run, each as its leading words'),
+    except: commandList([], 'Commands that it may run after all, such as `kubectl get`'),
   }),
   projects: perProject(
     section({

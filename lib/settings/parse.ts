@@ -23,6 +23,8 @@ export interface Document {
 
 /** One of tori's own JSON or YAML files. A key given twice is an error here, since one of them would be lost. */
 export function parseDocument(name: string, text: string): Document {
+  const fence = text.search(/^```/m);
+  if (fence >= 0) throw new Damage(name, 'has a line of ``` from a Markdown page', lineAt(text, fence));
   // A policy copied from a web page may be spaced with no-break spaces.
   if (isYaml(name)) return parseYaml(name, text.replaceAll('\u00a0', ' '), true);
   const value = parseJson(name, text);

@@ -26,8 +26,6 @@ export function readShape(shape: Section, notes: Notes, foreign: (key: string) =
   function readLeaf(leaf: Leaf, value: unknown, at: KeyPath): unknown {
     if (value === undefined) return leaf.initial;
     const tidy = leaf.read(value);
-    if (String(tidy).includes('\u00a0'))
-      notes.warn(at, `${keyName(at)} holds a no-break space, which does not separate words. Retype it.`);
     if (tidy !== undefined) return tidy;
     const found = Array.isArray(value) && leaf.schema.items ? 'a list with other values' : describe(value);
     const outcome = leaf.closed === undefined ? 'It is ignored.' : `It is read as ${JSON.stringify(leaf.closed)}.`;

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The name that `typed` spells, whatever its letter case, dashes and underscores. */
+/** The name that `typed` spells, whatever its letter case and width, dashes, underscores and final stop. */
 export function sameName<T extends string>(typed: string, names: readonly T[]): T | undefined {
   return names.find((name) => bare(name) === bare(typed));
 }
@@ -26,5 +26,8 @@ export function suggestion(typed: string, names: readonly string[]): string {
 }
 
 function bare(name: string): string {
-  return name.toLowerCase().replace(/[-_\s]/g, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[-_\s]|[.,;]$/g, '');
 }

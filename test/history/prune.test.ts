@@ -56,7 +56,7 @@ test.each([
 
 test.each([
   { history: { sessionDays: 'Forever', auditDays: 'forever' } },
-  { history: { sessionDays: 1, auditDays: '9999' } },
+  { history: { sessionDays: 1, auditDays: '9,999' } },
   { history: { sessionDays: 1, auditDay: 9999 } },
   '{"history": {"sessionDays": 1, "auditDays": 1',
 ])('nothing goes under %j', async (settings) => {

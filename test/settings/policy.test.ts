@@ -54,7 +54,7 @@ describe("the user's policy", () => {
     expect(trustedSources).toEqual(['github.com/acme/app', 'docs.rs']);
   });
 
-  test.each(['alow', 'true', '1', '', 'denied', 'ask.'])('reads the unknown value %j as ask, and says so', (value) => {
+  test.each(['alow', 'true', '1', '', 'denied', 'ask!'])('reads the unknown value %j as ask, and says so', (value) => {
     const { classes, problems, damaged } = policyOf(`policy:\n  net: ${value}\n`);
     expect([classes.net, damaged]).toEqual(['ask', undefined]);
     expect(problems).toEqual([expect.stringContaining('policy.yaml:2: policy.net must be allow, ask or deny')]);

@@ -43,10 +43,29 @@ test('ignores a bad value and keeps the rest', () => {
   expect(settings.problems.join('\n')).toMatch(/:5: blindEdit is not a setting. Did you mean "blindEdits"\?/);
 });
 
-test('points out a misspelt folder and a no-break space', () => {
-  const box = withSettings({ projects: { '~/cleint': { run: 'npm\u00a0start' }, '~/elsewhere': {} } });
+test('reads values as people type and paste them', () => {
+  const settings = settingsOf({
+    secretWatch: { enabled: 'False', reads: 'ｄｅｎｙ.' },
+    snapshots: { maxFileMB: '2.5', maxStoreMB: '1.000' },
+    history: { sessionDays: ' 30' },
+    denyList: { add: ['fly\u00a0deploy'] },
+    projects: { '/a': { run: 'npm\u00a0start' } },
+  });
+  expect(settings).toMatchObject({
+    secretWatch: { enabled: false, reads: 'deny' },
+    snapshots: { maxFileMB: 2.5, maxStoreMB: 5120 },
+    history: { sessionDays: 30 },
+    denyList: { add: ['fly deploy'] },
+    projects: { '/a': { run: 'npm start' } },
+    problems: [expect.stringContaining('maxStoreMB must be a number above 0, not "1.000"')],
+  });
+  expect(settingsOf('```json\n{}\n```\n').damaged).toMatch(/:1: has a line of ``` from a Markdown page/);
+});
+
+test('points out a misspelt folder', () => {
+  const box = withSettings({ projects: { '~/cleint': { run: 'npm start' }, '~/elsewhere': {} } });
   fs.mkdirSync(`${box.home}/client`);
-  expect(loadSettings().problems).toEqual([expect.stringContaining('"client"?'), expect.stringContaining('no-break')]);
+  expect(loadSettings().problems).toEqual([expect.stringContaining('"client"?')]);
 });
 
 test('closes a limit whose value is bad', () => {
