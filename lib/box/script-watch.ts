@@ -1,6 +1,7 @@
 // In a session that starts unattended, the deny list and the rule on outward actions also hold inside scripts.
 import path from 'node:path';
 import type { Host, Launch } from '../agents/adapter.ts';
+import { writeGhShim } from '../approvals/gh-shim.ts';
 import { parseInvocation, repositoryOf } from '../git/invocation.ts';
 import { staysInScratch } from '../git/second-layer.ts';
 import { watchObstacle } from '../observe/exec/obstacle.ts';
@@ -45,6 +46,7 @@ export function watchScripts(session: Session, host: Host): ScriptWatch {
   }
 
   const { parts } = session;
+  writeGhShim(parts.git.bin);
   const origins = (parts.origins = new Origins());
   const judge = async (start: Start): Promise<Verdict> => {
     const family = origins.familyOf(start);

@@ -105,3 +105,17 @@ test('a worker that waits has its draft carried out on approval, and killing tor
   expect((await box.tori(['inbox', 'send', draft.id])).exitCode).toBeGreaterThan(0);
   expect(box.remote('other')).toBe('');
 }, 300_000);
+
+test.each([
+  ['claude', ['--box']],
+  ['codex', []],
+])('a script that %s %j runs goes on after its approved gh, with the address', async (name, flags) => {
+  const { box, approve } = await start();
+  box.write({ 'ship.sh': `set -e\naddress=$(${OPEN})\necho "$address" > address\n` });
+  const agent = await spawn(box, DRIVERS[name], 2, flags);
+  expect(await agent.run('sh ship.sh')).toContain('waits for the person');
+  expect(box.exists('address')).toBe(false);
+  await approve(waiting()[0].id);
+  await agent.run('sh ship.sh');
+  expect(box.read('address')).toMatch(/^https:\S+\/pull\/\d+\n$/);
+});
