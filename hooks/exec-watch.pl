@@ -39,6 +39,8 @@ sub become {
   my ($file) = grep { -f && -x } @places or return;
   my @variables = map { "$_=$ENV{$_}" } keys %ENV;
   my ($argv, $envp) = (pack('p*', @command, undef), pack('p*', @variables, undef));
+  # Perl ignores this signal, and only its own exec puts that right.
+  $SIG{FPE} = 'DEFAULT';
   syscall $execve, $file, $argv, $envp, $pass;
 }
 
