@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { count, print, printJson, warn } from '../cli/output.ts';
 import { messageOf, ToriError } from '../errors.ts';
-import { Finder, type Transcript, transcriptPlaces } from '../import/find.ts';
+import { TranscriptFinder, type Transcript, transcriptPlaces } from '../import/find.ts';
 import { type Imported, importTranscript, skippedText } from '../import/import.ts';
 import { tildify } from '../paths.ts';
 import { pageWidth } from '../review/columns.ts';
@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .argument('[transcript...]', "transcripts, or folders of them (default: find this project's)")
     .option('--json', 'print the sessions as JSON')
     .action(async (given: string[], options: { json?: boolean }) => {
-      const finder = new Finder();
+      const finder = new TranscriptFinder();
       const project = findProject(process.cwd());
       const transcripts = given.length > 0 ? given.flatMap((file) => named(finder, file)) : finder.of(project);
       const imported = await importAll(transcripts, finder);
@@ -49,7 +49,7 @@ function fail(message: string): [] {
   return [];
 }
 
-function named(finder: Finder, file: string): Transcript[] {
+function named(finder: TranscriptFinder, file: string): Transcript[] {
   try {
     return finder.at(file);
   } catch (error) {
@@ -57,7 +57,7 @@ function named(finder: Finder, file: string): Transcript[] {
   }
 }
 
-async function importAll(transcripts: Transcript[], finder: Finder): Promise<Imported[]> {
+async function importAll(transcripts: Transcript[], finder: TranscriptFinder): Promise<Imported[]> {
   const progress = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   const imported = new Map<string, Imported>();
   for (const [index, transcript] of transcripts.entries()) {

@@ -34,7 +34,7 @@ export function explainer(
 ): (command: string) => Promise<Explanation> {
   const project = findProject(cwd);
   const settings = loadSettings();
-  const secrets = openSecrets({ root: project.root, env: process.env, patterns: () => settings.secretWatch.patterns });
+  const secrets = openSecrets(project);
   const surroundings = surroundingsOf(project, secrets)(cwd);
   const rules = markerOptions({ project: project.root, projectMain: project.main } as never, settings);
   const allowed = new Set<CallClass>(auto ? ['write', 'exec'] : []);

@@ -17,7 +17,7 @@ export interface Transcript extends TranscriptHead {
 const MOST_HEAD_ROWS = 1000;
 
 /** Finds transcripts, and looks at each file and folder once however many are imported. */
-export class Finder {
+export class TranscriptFinder {
   private readonly heads = new Map<string, Transcript | undefined>();
   private readonly listings = new Map<string, string[]>();
 

@@ -9,7 +9,6 @@ import { type CallFacts, callFacts, type FactSource, mentionedFiles, resultFacts
 import type { Journal } from '../session/journal.ts';
 import type { JournalRecord } from '../session/records.ts';
 import { loadPolicy } from '../settings/policy.ts';
-import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import { classOf } from '../shell/class.ts';
 import type { Facts, FileView, Surroundings } from '../shell/facts.ts';
@@ -35,9 +34,7 @@ export class Recorder {
   private readonly trustedSources: string[];
 
   static async open(journal: Journal, project: Project, files: FileView): Promise<Recorder> {
-    const patterns = loadSettings().secretWatch.patterns;
-    const secrets =
-      vaults.get(project.root) ?? openSecrets({ root: project.root, env: process.env, patterns: () => patterns });
+    const secrets = vaults.get(project.root) ?? openSecrets(project);
     vaults.set(project.root, secrets);
     // The vault's search does not keep the process alive by itself.
     const alive = setInterval(() => {}, 1000);

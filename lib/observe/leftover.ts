@@ -11,8 +11,8 @@ import { statOf } from '../trust/files.ts';
 const LOOK_AGAIN = { share: 0.05, soonest: 50, latest: 2000, for: 10 * 60_000 };
 /** How long a program may take from its last write to its end. */
 const WINDING_UP_MS = 300;
-/** A runtime writes a few bytes to itself, to wake its threads. */
-const SPARE_BYTES = 64;
+/** A runtime wakes its threads by writing eight bytes to itself. */
+const WAKINGS = 8;
 
 interface Sample {
   written: Map<number, Written>;
@@ -68,7 +68,8 @@ export class Leftover {
     const stats = new Map(files.map((file) => [file, statOf(file)]));
     const total = [...stats.values()].reduce((sum, each) => sum + Number(each?.size ?? 0), 0);
     const hasLogged = [...now.open].some(([file, at]) => at !== before.open.get(file));
-    const fits = (size: number): boolean => disk > 0 && !hasLogged && all >= size && all - size < SPARE_BYTES;
+    const fits = (size: number): boolean =>
+      disk > 0 && !hasLogged && all >= size && all - size < WAKINGS * 8 && (all - size) % 8 === 0;
     return files.filter((file) => {
       // A deletion shows in its folder's time.
       const at = Number((stats.get(file) ?? statOf(path.dirname(file)))?.ctimeMs ?? 0);

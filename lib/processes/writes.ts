@@ -8,6 +8,8 @@ export interface Written {
   all: number;
   /** Pages that it has dirtied on a disk. */
   disk: number;
+  /** What it has read, from anything. */
+  read: number;
   /** False for a process that is closed to us. */
   counted: boolean;
 }
@@ -23,11 +25,8 @@ export function ownDiskWrites(pid: number): number {
 
 export function writtenBy(pid: number, file: string = 'io'): Written {
   const io = readProc(pid, file) ?? '';
-  return {
-    counted: io !== '',
-    all: Number(/^wchar: (\d+)/m.exec(io)?.[1] ?? 0),
-    disk: Number(/^write_bytes: (\d+)/m.exec(io)?.[1] ?? 0),
-  };
+  const count = (name: string): number => Number(new RegExp(`^${name}: (\\d+)`, 'm').exec(io)?.[1] ?? 0);
+  return { all: count('wchar'), disk: count('write_bytes'), read: count('rchar'), counted: io !== '' };
 }
 
 /** The regular files that it holds open for writing, with when each was last written. */

@@ -40,7 +40,7 @@ export const SECRET_EVIDENCE: Readonly<Record<SecretMark['how'], string>> = {
   kernel: 'The kernel saw it opened while a call ran.',
   output: 'One of its values was in the output.',
   terminal:
-    "One of its values was on the agent's terminal. The model may not have seen it, so this evidence is weaker.",
+    'One of its values was in what the agent printed. The model may not have seen it, so this evidence is weaker.',
   process: 'It was opened during the turn. No call is known, so this evidence is weaker.',
 };
 

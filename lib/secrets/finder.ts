@@ -30,13 +30,13 @@ export class Finder {
     }
   }
 
-  get isEmpty(): boolean {
-    return this.known.size === 0;
+  get size(): number {
+    return this.known.size;
   }
 
   /** The values that the text holds, in any spelling. */
   valuesIn(text: string): string[] {
-    if (this.isEmpty) return [];
+    if (this.size === 0) return [];
     const joined = unwrapped(text);
     return [...new Set([...this.unbrokenIn(text), ...(joined.length < text.length ? this.unbrokenIn(joined) : [])])];
   }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { isWithin, projectRelative, tildify } from '../paths.ts';
+import { loadSettings } from '../settings/settings.ts';
 import type { Hazard } from '../shell/facts.ts';
 import { entriesInEnvironment } from './extract.ts';
 import { mayHoldToken } from './files.ts';
@@ -34,17 +35,15 @@ export interface SecretsOptions {
   root: string;
   /** The main tree, if `root` is another worktree. */
   main?: string;
-  env: Readonly<Record<string, string | undefined>>;
-  /** The person's own patterns, as they are now. */
-  patterns?: () => string[];
+  env?: Readonly<Record<string, string | undefined>>;
 }
 
 /** How long redacting goes on without looking at the files again. */
 const FRESH_MS = 100;
 
 /** Reads nothing yet: files are read at first use, and the project is searched in short slices. */
-export function openSecrets({ root, main, env, patterns = () => [] }: SecretsOptions): Secrets {
-  const vault = new Vault(root, patterns, main);
+export function openSecrets({ root, main, env = process.env }: SecretsOptions): Secrets {
+  const vault = new Vault(root, () => loadSettings().secretWatch.patterns, main);
   const { finder } = vault;
   let refreshed = -Infinity;
 

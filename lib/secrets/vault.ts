@@ -1,8 +1,9 @@
 // The secret files that tori knows of and their values, in memory only.
-import { statSync, type Stats } from 'node:fs';
+import type { BigIntStats } from 'node:fs';
 import { homedir } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isWithin } from '../paths.ts';
+import { statOf } from '../trust/files.ts';
 import { entriesInFile, type Entry } from './extract.ts';
 import { isSecretFile, mayHoldToken } from './files.ts';
 import { credentialFolders, hasToken, listFolder, readSmallFile } from './find.ts';
@@ -123,14 +124,6 @@ export class Vault {
   }
 }
 
-function statOf(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-function stampOf(stats: Stats | undefined): string {
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : '';
+function stampOf(stats: BigIntStats | undefined): string {
+  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeNs}` : '';
 }

@@ -32,7 +32,9 @@ export async function askPerson(held: Held, parts: Parts): Promise<Resolution> {
   const timer = setInterval(() => state() !== before && withdraw.abort(), RECHECK_MS);
   try {
     const question = { ...questionFor(held, parts, untrusted), signal: withdraw.signal };
-    const answer = await (worker ? worker.park(question, held.call, parts) : parts.ask?.(question, held.call));
+    const answer = await (worker
+      ? worker.park(question, { ...held.call, cwd: parts.secrets.redactName(held.call.cwd) }, parts)
+      : parts.ask?.(question, held.call));
     if (withdraw.signal.aborted) return 'again';
     return await carryOut(answer ?? { choice: 'timeout' }, held, parts, untrusted);
   } finally {

@@ -13,7 +13,6 @@ import { Leftovers } from '../observe/leftovers.ts';
 import { openObservers } from '../observe/observers.ts';
 import { redactRecord } from '../secrets/redact-record.ts';
 import { openSecrets } from '../secrets/values.ts';
-import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import { isChanging } from '../shell/class.ts';
 import { realFiles } from '../shell/file-view.ts';
@@ -79,12 +78,7 @@ export class Session {
       onRecord: (record) => this.unheard(() => isWatched() || noteUnwatched(log.id, record, worker !== undefined)),
       run: { type: 'run', trusted, unattended: !isWatched(), auto, limits },
     });
-    const secrets = openSecrets({
-      root: project.root,
-      main: project.main,
-      env: process.env,
-      patterns: () => loadSettings().secretWatch.patterns,
-    });
+    const secrets = openSecrets(project);
     const keeper = openKeeper({
       project,
       record: (record) => this.unheard(() => byAuthor(record, this.parts.witness).forEach((each) => log.record(each))),

@@ -27,7 +27,7 @@ export class Censor {
   private readonly hidden = new Set<string>();
 
   constructor(root: string) {
-    this.secrets = openSecrets({ root, env: process.env, patterns: () => this.patterns });
+    this.secrets = openSecrets({ root });
   }
 
   learn(store: Store, roots: Roots): void {

@@ -140,7 +140,8 @@ export class Recorder {
 
   lulled(byPerson: boolean): void {
     if (!this.turn) return;
-    if (!byPerson || !this.listed || !isSameTree(this.listed, this.camera.look())) return void this.catchUp();
+    const [newer] = this.changes(this.listed, this.camera.look());
+    if (!byPerson || newer) return void this.catchUp();
     this.turn = undefined;
     try {
       this.publishClaim();

@@ -1,6 +1,7 @@
 // Where in the stored objects a secret's value lies. A session knows the values, which are never stored apart from the
 // files that hold them. A later review may not, as when a variable is gone, and reads them back from these places.
-import { Finder } from '../secrets/finder.ts';
+import { Recent } from '../marks/recent.ts';
+import type { Finder } from '../secrets/finder.ts';
 import { MissingObject, type Store } from './store.ts';
 import { readStored, type Entry, type Roots } from './tree.ts';
 
@@ -10,12 +11,19 @@ export type SecretPlace = [object: string, start: number, end: number];
 /** No larger file is shown in a diff. */
 export const MOST_SHOWN_BYTES: number = 1024 * 1024;
 
+/** For how many values each object was searched, on the way to a snapshot. One edit's new side is the next one's old. */
+const searchedFor = new WeakMap<Roots, Recent<number>>();
+
 /** The places in whatever differs between two snapshots, on either side. */
 export function secretPlaces(store: Store, from: Roots, to: Roots, finder: Finder): SecretPlace[] {
-  if (finder.isEmpty) return [];
+  if (finder.size === 0) return [];
   const places: SecretPlace[] = [];
+  const searched = searchedFor.get(from) ?? new Recent<number>(1024);
+  searchedFor.set(to, searched);
   const search = (entry: Entry | undefined): void => {
     if (entry?.kind !== 'folder' && !(entry?.kind === 'file' && entry.size <= MOST_SHOWN_BYTES)) return;
+    if (searched.get(entry.id) === finder.size) return;
+    searched.set(entry.id, finder.size);
     const bytes = store.read(entry.id);
     if (bytes.includes(0)) return;
     for (const stretch of finder.stretchesIn(bytes.toString())) {

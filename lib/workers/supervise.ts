@@ -5,7 +5,6 @@ import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { NoCommand, runnableCommand } from '../project/commands.ts';
 import { openSecrets, type Secrets } from '../secrets/values.ts';
-import { loadSettings } from '../settings/settings.ts';
 import { requireProgram } from '../terminal/program.ts';
 import { findProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
@@ -16,6 +15,7 @@ import { takeMessages } from './messages.ts';
 import { OutputLog } from './output.ts';
 import { ownerOf } from '../processes/owner.ts';
 import { type Ending, pruneWorkers, recordFile, seenFile, workerPath, type WorkerRecord } from './record.ts';
+import { recordShown } from './shown.ts';
 import { watchForStall } from './stall.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -47,6 +47,8 @@ class Supervisor {
   private readonly output: OutputLog;
   private readonly command: string[];
   private readonly secrets: Secrets[] = [];
+  /** Set while an agent without hooks runs: the secret files of which it has printed a value. */
+  private shown: Set<string> | undefined;
   private worktree: Worktree | undefined;
   private child: Child | undefined;
   private stopped: Ending | undefined;
@@ -64,7 +66,7 @@ class Supervisor {
     // A fresh worktree may lack a program that is named by a relative path.
     this.command = [program.includes('/') ? path.resolve(cwd, program) : program, ...args];
     const secrets = this.learnSecrets(cwd);
-    this.output = new OutputLog(id, (text) => this.secrets.reduce((rest, { redact }) => redact(rest), text));
+    this.output = new OutputLog(id, (text) => this.screen(text));
     const agent = known?.adapter.name ?? path.basename(program);
     const command = secrets.redactWords(order.command).join(' ').slice(0, 2000);
     const rights = { auto, boxed, waitSeconds, parent, taint };
@@ -121,6 +123,7 @@ class Supervisor {
     const { id, auto, box } = this.order;
     const flags = ['--unattended', '--worker', id, ...(auto ? ['--auto'] : []), ...(box ? ['--box'] : [])];
     this.output.tail = '';
+    this.shown = recognise(this.command) ? undefined : new Set();
     const child = this.start(['wrap', ...flags, '--', ...this.command], {});
     let launched = false;
     child.onReport((report) => {
@@ -129,6 +132,7 @@ class Supervisor {
       if (launched) setTimeout(() => this.tell({ started: true }), this.record.session ? 0 : QUIET_START_MS).unref();
     });
     const code = await child.exited;
+    if (this.record.session) recordShown(this.record.session, [...(this.shown ?? [])]);
     if (launched && this.record.session) return code;
     const said = this.output.tail.trimEnd().replace(/^tori: /gm, '');
     throw new ToriError(
@@ -148,9 +152,15 @@ class Supervisor {
     this.save({ end: { state: this.stopped ?? (code === 0 ? 'finished' : 'failed'), at: Date.now(), code, problem } });
   }
 
+  private screen(text: string): string {
+    const redacted = this.secrets.reduce((rest, { redact }) => redact(rest), text);
+    for (const { shownIn, redactName } of this.shown && redacted !== text ? this.secrets.slice(-1) : [])
+      for (const file of shownIn(text)) this.shown?.add(redactName(file));
+    return redacted;
+  }
+
   private learnSecrets(folder: string): Secrets {
-    const patterns = (): string[] => loadSettings().secretWatch.patterns;
-    const secrets = openSecrets({ root: findProject(folder).root, env: process.env, patterns });
+    const secrets = openSecrets(findProject(folder));
     this.secrets.push(secrets);
     return secrets;
   }

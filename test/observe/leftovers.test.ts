@@ -30,6 +30,13 @@ describe.runIf(process.platform === 'linux')('after a passing check', () => {
       ['a.js', 'b.js'],
     ],
     [
+      'a program that has written just as much',
+      'helper &',
+      program('', "with open('b.js', 'w') as file: file.write('late' * 50)"),
+      'unverified',
+      ['a.js', 'b.js'],
+    ],
+    [
       'a server that only logs',
       'helper >server.log &',
       program('', "print('up', flush=True)"),

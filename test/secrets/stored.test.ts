@@ -1,10 +1,21 @@
 // No value in anything that tori stores or prints, snapshots aside.
 import fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startPuppet } from '../support/puppet.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const [FROM_FILE, FROM_VARIABLE] = ['plum-tree-77', 'pear-wood-88'];
+
+test('a value that a worker without hooks prints is marked, and not stored', async () => {
+  const box = sandbox({ files: { '.gitignore': '.env\n', '.env': `API_TOKEN=${FROM_FILE}\n` } });
+  await box.tori(['spawn', '--background', 'cat', '.env'], { reject: true });
+  const claims = async () => (await box.json('review')).turns[0].secrets.map(({ claim }) => claim);
+  await vi.waitFor(async () => expect(await claims()).toContain('shown'), { timeout: 30_000, interval: 200 });
+  const workers = `${box.home}/.local/state/tori/workers`;
+  const [id] = fs.readdirSync(workers);
+  await vi.waitFor(() => expect(JSON.parse(box.read(`${workers}/${id}/worker.json`)).end).toBeDefined(), 30_000);
+  expect(box.read(`${workers}/${id}/output.log`)).toContain('API_TOKEN=[redacted]');
+});
 
 test('values stay out of names and diffs, also once the variable is gone', async () => {
   const box = sandbox({
@@ -35,7 +46,7 @@ test('values stay out of names and diffs, also once the variable is gone', async
     ].map(async (args) => (await box.tori(args, { reject: true })).stdout),
   );
   for (const text of [stderr, ...stored, html, json, undo]) expect(text).not.toMatch(/plum-tree|pear-wood|cGVhci13/);
-  expect(JSON.parse(json).turns[0].changed).toEqual(['[redacted].js', '[redacted]/a.js', 'old.js', '[redacted].mjs']);
+  expect(JSON.parse(json).turns[0].changed).toEqual(['[redacted]/a.js', 'old.js', '[redacted].mjs']);
   for (const line of [/by the tool/, /in a folder/, /was\(.{1,6}\[redacted]/, /now\(.{1,6}\[redacted]/])
     expect(html).toMatch(line);
   expect(undo).toContain('branch [redacted]-work');

@@ -22,8 +22,7 @@ export class FileEvents {
   readonly story = new FileStory();
   /** How many calls there have been, events that change a file, and among those, events that fill one. */
   readonly tally = { calls: 0, writes: 0, fills: 0 };
-  /** Told when a file has changed or a call has ended. */
-  onStir: (() => void) | undefined;
+  lull: { stirred(): void; hasReadNothing(): boolean } | undefined;
   private inotify: Inotify | undefined;
   private stopFollowing: (() => void) | undefined;
   private readonly folders = new Map<number, string>();
@@ -111,6 +110,7 @@ export class FileEvents {
     // After a call's end, the agent's writes are known to be its own, and explain what it has written.
     const callEnded = events.some(({ watch }) => watch === this.markers);
     const byAgent = agentWrote === true && !callEnded;
+    const byPerson = events.some(({ mask }) => mask === IN.CLOSE_NOWRITE) && this.lull?.hasReadNothing();
     for (const { watch, mask, name } of events) {
       if (mask & IN.Q_OVERFLOW && !this.overflowed) {
         this.overflowed = true;
@@ -124,11 +124,11 @@ export class FileEvents {
       if (mask & WRITES) this.tally.writes++;
       if (mask & IN.MODIFY) this.tally.fills++;
       if (mask & WRITES) this.story.wrote(file, at, byAgent);
-      else if (mask & IN.CLOSE_NOWRITE) this.story.read(file, at);
+      else if (mask & IN.CLOSE_NOWRITE) this.story.read(file, at, byPerson);
       else if (!this.isOwnRead(file)) this.story.opened(file);
       if (mask & IS_FOLDER && mask & (IN.CREATE | IN.MOVED_TO) && isOwnFolder(name)) this.watchTree(file);
     }
-    if (this.tally.writes > writes || callEnded) this.onStir?.();
+    if (this.tally.writes > writes || callEnded) this.lull?.stirred();
     return events.length;
   }
 

@@ -1,5 +1,6 @@
 // While an agent waits at its prompt, the person edits. The kernel does not say who wrote a file, but it counts what each
-// process writes: if none of the session's has written a byte, the file's new contents are not the agent's. Linux only.
+// process writes: if none of the session's has written a byte, the file's new contents are not the agent's.
+// The same goes for reads. Linux only.
 import { isDescendant } from '../../processes/family.ts';
 import { latestPid, pidsAfter } from '../../processes/recent.ts';
 import { environmentOf, processOf } from '../../processes/table.ts';
@@ -17,6 +18,7 @@ export class Lull {
   private scanned = process.pid;
   /** How things stood just before the last snapshot. */
   private began: { counts: string; calls: number; fills: number; writes: number } | undefined;
+  private read = '';
   private closed = false;
 
   constructor(
@@ -25,7 +27,18 @@ export class Lull {
     /** It is in the environment of the session's processes. */
     private readonly sign: string,
   ) {
-    files.onStir = () => this.timer?.refresh();
+    files.lull = this;
+  }
+
+  /** A file has changed, or a call has ended. */
+  stirred(): void {
+    this.timer?.refresh();
+  }
+
+  /** Whether none of the session's processes has read a byte since the lull began. */
+  hasReadNothing(): boolean {
+    if (this.read !== '' && this.read !== this.counts('read')) this.read = '';
+    return this.read !== '';
   }
 
   /** Without a terminal there is no prompt, and this is never called. */
@@ -51,14 +64,15 @@ export class Lull {
   private arePersons(changed: string[]): boolean {
     this.files.drain();
     const { began } = this;
-    const now = (this.began = { counts: this.counts(), ...this.files.tally });
+    const now = (this.began = { counts: this.counts('all'), ...this.files.tally });
+    this.read = this.counts('read');
     const wasIdle = now.counts !== '' && now.counts === began?.counts && now.calls === began.calls;
     // Deleting, moving or emptying a file takes no write.
     return wasIdle && now.fills > began.fills && changed.some((file) => statOf(file)?.size);
   }
 
   /** Empty where one of them cannot be counted, or none has written yet. */
-  private counts(): string {
+  private counts(kind: 'all' | 'read'): string {
     const [since, latest] = [this.scanned, latestPid()];
     const isOurs = (pid: number): boolean =>
       isDescendant(pid, process.pid) || environmentOf(pid)?.includes(this.sign) === true;
@@ -68,7 +82,7 @@ export class Lull {
     this.scanned = latest;
     const written = this.members.map((pid) => writtenBy(pid));
     return written.every(({ counted }) => counted) && written.some(({ all }) => all > 0)
-      ? String([this.members, written.map(({ all }) => all)])
+      ? String([this.members, written.map((each) => each[kind])])
       : '';
   }
 }

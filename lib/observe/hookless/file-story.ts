@@ -32,8 +32,8 @@ export class FileStory {
     else this.open.delete(file);
   }
 
-  read(file: string, at: number): void {
-    if (this.open.delete(file) && !this.written.has(file)) this.reads.push({ file, at });
+  read(file: string, at: number, byPerson: boolean = false): void {
+    if (this.open.delete(file) && !byPerson && !this.written.has(file)) this.reads.push({ file, at });
   }
 
   /** `byAgent`: although a call may be running. The rest of that write comes later, and stays the agent's. */
