@@ -29,9 +29,10 @@ export async function attempt(held: Held, parts: Parts, ledger: Ledger): Promise
   const { worker } = parts;
   const seconds = (worker?.waits && readWorker(worker.id)?.waitSeconds) || 0;
   if (seconds > 0) {
-    const end = Date.now() + Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
+    const end = performance.now() + Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000;
     const { awaited = [] } = await inTurn(parts, () => standingOf(held, parts));
-    for (const { id } of awaited) if ((await awaitAnswer(parts, id, end - Date.now())).state !== 'approved') break;
+    for (const { id } of awaited)
+      if ((await awaitAnswer(parts, id, end - performance.now())).state !== 'approved') break;
   }
   return inTurn(parts, async () => settle(await standingOf(held, parts), parts, ledger));
 }

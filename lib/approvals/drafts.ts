@@ -73,6 +73,13 @@ export function readDiff({ id }: Draft): string {
   return fs.readFileSync(diffFile(id), 'utf8');
 }
 
+/** What came of a draft that is spent. */
+export function outcomeOf({ outcome }: Draft): string {
+  return (
+    outcome?.said ?? 'It is under way, or tori was killed as it sent it, so it may have gone out: check the remote.'
+  );
+}
+
 /** The caller has made sure that a person is answering. `by` says from where. */
 export async function answerDraft(id: string, approve: boolean, by: string, said?: string): Promise<Draft> {
   const note = said && redactShapes(said);
@@ -157,7 +164,8 @@ function load(id: string): Draft | undefined {
 function stateOf({ answer, spent }: Partial<Steps>, expires: number): Draft['state'] {
   if (spent) return 'spent';
   if (answer?.replacedBy) return 'replaced';
-  if (!(Date.now() < expires)) return 'expired';
+  // The second test is for a clock that was put back, which must not make an approval last.
+  if (Date.now() >= expires || (answer && answer.at - Date.now() > APPROVAL_MS)) return 'expired';
   if (!answer) return 'waiting';
   return answer.approved ? 'approved' : 'denied';
 }

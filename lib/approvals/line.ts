@@ -7,7 +7,7 @@ import type { Parts } from '../session/parts.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import { isChanging } from '../shell/class.ts';
 import type { Step } from '../shell/facts.ts';
-import { auditDraft, type Draft } from './drafts.ts';
+import { auditDraft, type Draft, outcomeOf } from './drafts.ts';
 import { propose, type Proposed } from './propose.ts';
 import { NO_FORCE } from './push.ts';
 import { readStep, textReader } from './read/step.ts';
@@ -85,9 +85,10 @@ async function proposeStep(step: Step, parts: Parts): Promise<Proposed | undefin
   return propose(parts, place, await readStep(step, place));
 }
 
-function stateOf({ draft: { id, state, summary, answer, outcome }, mismatch }: Proposed): string {
+function stateOf({ draft, mismatch }: Proposed): string {
+  const { id, state, summary, answer } = draft;
   if (state === 'approved') return `Draft ${id} is approved, and has not been spent.`;
   if (state === 'denied') return `The person denied draft ${id}${answer?.note ? `, saying "${answer.note}"` : ''}.`;
-  if (state === 'spent') return `The approval of draft ${id} has been spent, and covers one use: ${outcome?.said}`;
+  if (state === 'spent') return `The approval of draft ${id} has been spent, and covers one use: ${outcomeOf(draft)}`;
   return `${mismatch ? `${mismatch} ` : ''}Draft ${id} waits for the person: ${summary}.`;
 }

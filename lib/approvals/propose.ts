@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { discover } from '../git/repositories.ts';
 import type { Parts } from '../session/parts.ts';
 import { type Action, targetOf } from './action.ts';
-import { auditDraft, type Draft, listDrafts, mark, saveDraft } from './drafts.ts';
+import { auditDraft, type Draft, listDrafts, mark, saveDraft, outcomeOf } from './drafts.ts';
 import { requireRead } from './heads.ts';
 import type { Intent } from './intent.ts';
 import { type Plan, plan } from './plan.ts';
@@ -55,9 +55,7 @@ async function leave(parts: Parts, folder: string, planned: Plan, earlier: Draft
   const notes = [
     ...(planned.notes ?? []),
     ...(masked > 0 ? [`What looks like a credential is masked in ${masked} of the diff's lines.`] : []),
-    ...(earlier?.spent
-      ? [`Draft ${earlier.id} was the same. ${earlier.outcome?.said ?? 'It may have gone out.'}`]
-      : []),
+    ...(earlier?.spent ? [`Draft ${earlier.id} was the same. ${outcomeOf(earlier)}`] : []),
   ].map(secrets.redact);
   const from = { session: log.id, agent: log.agent, project: project.root, folder, taint: log.taint };
   return saveDraft({ ...from, action: planned.action, notes }, diff);

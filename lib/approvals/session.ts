@@ -33,9 +33,9 @@ export function requestApproval(parts: Parts, request: unknown, cwd: string = pa
 
 /** Gives the draft once it no longer waits, or as it is when the time is up. */
 export async function awaitAnswer(parts: Parts, id: string, ms: number, signal?: AbortSignal): Promise<Draft> {
-  const end = Date.now() + ms;
+  const end = performance.now() + ms;
   let draft = await ownDraft(parts, id);
-  while (draft.state === 'waiting' && Date.now() < end && !signal?.aborted) {
+  while (draft.state === 'waiting' && performance.now() < end && !signal?.aborted) {
     await setTimeout(POLL_MS, undefined, { ref: false });
     draft = readDraft(id);
   }

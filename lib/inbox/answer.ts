@@ -1,6 +1,6 @@
 // The caller has made sure that a person is answering. `by` says from where, and goes to the audit log.
 import fs from 'node:fs';
-import { answerDraft, listDrafts, readDraft, withdrawApproval } from '../approvals/drafts.ts';
+import { answerDraft, listDrafts, outcomeOf, readDraft, withdrawApproval } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
@@ -42,8 +42,7 @@ export function findItem(id: string): InboxItem {
   if (found.length > 1) throw new ToriError(`${found.length} items start with "${id}". Type more of the id.`, 2);
   if (found[0]) return found[0];
   const spent = listDrafts().find((draft) => draft.state === 'spent' && isStartOf(draft.id, id));
-  const unknown = 'It is under way, or tori was killed as it sent it, so it may have gone out: check the remote.';
-  if (spent) throw new ToriError(`The approval of draft ${spent.id} is spent. ${spent.outcome?.said ?? unknown}`);
+  if (spent) throw new ToriError(`The approval of draft ${spent.id} is spent. ${outcomeOf(spent)}`);
   throw new ToriError(
     `Nothing in the inbox has the id "${id}". It may have been answered, changed or run out of time: look again with \`tori inbox\`.`,
   );

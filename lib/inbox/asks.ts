@@ -47,7 +47,10 @@ export async function parkAsk(question: Question, call: Call, origin: Origin): P
   const waiter = { ...origin, cwd: call.cwd, why, snapshot, deadline: at + deadlineMs };
   const ask: ParkedAsk = { ...waiter, id, at, key, tool, class: question.class, what, owner: ownerOf(process.pid) };
   putJson(askPath(id, 'ask.json'), ask);
-  while (!signal?.aborted && Date.now() < ask.deadline && !isAnswered(id)) await setTimeout(POLL_MS);
+  // The wall clock may be put back, and the other one stops while the machine sleeps.
+  const end = performance.now() + deadlineMs;
+  while (!signal?.aborted && Date.now() < ask.deadline && performance.now() < end && !isAnswered(id))
+    await setTimeout(POLL_MS);
   // An answer is either in the folder when it moves, and counts, or finds no folder, and its sender is told.
   const closed = askPath(`.${id}`);
   fs.renameSync(askPath(id), closed);

@@ -1,6 +1,8 @@
 // A project that was moved or renamed takes its sessions and snapshots along. Trust and settings go by its path.
 import fs from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../errors.ts';
+import { makeFolder } from '../stored/files.ts';
 import { noticeMove } from '../stored/places.ts';
 import { findProject } from '../trust/project.ts';
 
@@ -20,14 +22,9 @@ async function refileJournals(): Promise<void> {
   const { journalFile, listSessions } = await import('../session/journal-list.ts');
   const { readHeader } = await import('../session/journal-read.ts');
   for (const session of listSessions()) {
-    let file: string;
-    try {
-      file = journalFile(readHeader(session).projectId, session.id);
-    } catch {
-      continue;
-    }
-    if (file === session.file) continue;
-    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    const file = attempt(() => journalFile(readHeader(session).projectId, session.id));
+    if (!file || file === session.file) continue;
+    makeFolder(path.dirname(file));
     fs.renameSync(session.file, file);
   }
 }

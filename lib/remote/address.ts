@@ -43,7 +43,7 @@ export function resolveAddress(text: string | undefined, interfaces: Interfaces 
 }
 
 /** IPv4 first. Carriers and other VPNs use the same IPv4 range, so the interface decides. */
-export function tailscaleAddresses(interfaces: Interfaces = networkInterfaces()): string[] {
+function tailscaleAddresses(interfaces: Interfaces = networkInterfaces()): string[] {
   return Object.entries(interfaces)
     .flatMap(([name, entries = []]) => {
       const hosts = entries.map(({ address }) => address).filter(inTailnetRange);

@@ -5,7 +5,7 @@ import { Rejection } from './rejection.ts';
 import { auditRemote, currentRemote, type Remote, updateRemote } from './store.ts';
 
 export const CODE_MINUTES = 5;
-export const WRONG_TRIES = 5;
+const WRONG_TRIES = 5;
 /** Crockford's base 32, which has no letters that look like digits. */
 const ALPHABET = '0123456789ABCDEFGHJKMNPQRSTVWXYZ';
 /** 60 bits: whoever reads the hash cannot find the code while it lives. */

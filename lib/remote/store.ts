@@ -1,10 +1,10 @@
 // Everything about remote access is in one file, so that one lock orders a pairing against a revocation.
 import * as v from 'valibot';
 import { ToriError } from '../errors.ts';
-import { audit } from '../gate/audit/write.ts';
 import { statePath } from '../paths.ts';
 import { readStore, type Store, updateStore } from '../settings/json-store.ts';
 import { makeFolder } from '../stored/files.ts';
+import { auditSwitch } from '../workers/audit.ts';
 
 const hash = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 const device = v.looseObject({ name: v.string(), hash, paired: v.number() });
@@ -44,6 +44,5 @@ export const updateRemote = <Result>(change: (remote: Remote) => Result): Promis
 export function auditRemote(summary: string, by: string, decision: 'allow' | 'deny' = 'allow'): Promise<void> {
   // This may be the first thing that tori ever writes.
   makeFolder(statePath());
-  const nobody = { session: '-', agent: '-', class: '-', tainted: false };
-  return audit({ ...nobody, decision, tool: 'remote', summary, reason: `By ${by}.` });
+  return auditSwitch('remote', summary, by, decision);
 }

@@ -1,9 +1,9 @@
 // Starting and stopping the server, and finding out whether it is there.
-import { fork } from 'node:child_process';
 import { get } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, ToriError } from '../errors.ts';
-import { packageFile } from '../package-root.ts';
+import { forkApart } from '../processes/fork-apart.ts';
+import { kill } from '../processes/kill.ts';
 import { isLiving, type Owner } from '../processes/owner.ts';
 import { type Address, formatAddress, resolveAddress, urlOf } from './address.ts';
 import { openPairing } from './pairing.ts';
@@ -91,32 +91,23 @@ function savedAddress(listen: string | undefined): Address {
   }
 }
 
-async function startServer(address: Address): Promise<Started> {
-  const child = fork(packageFile('dist/remote.js'), [formatAddress(address)], {
-    cwd: '/',
-    detached: true,
-    execArgv: [],
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
-  const started = await new Promise<Started>((resolve) => {
-    child.on('message', resolve);
-    child.on('error', (error) => resolve({ problem: error.message }));
-    child.on('disconnect', () => resolve({ problem: 'its process ended at once' }));
-  });
-  if (child.connected) child.disconnect();
-  child.unref();
-  return started;
+function startServer(address: Address): Promise<Started> {
+  return forkApart(
+    'remote',
+    [formatAddress(address)],
+    (child) =>
+      new Promise<Started>((resolve) => {
+        child.on('message', resolve);
+        child.on('error', (error) => resolve({ problem: error.message }));
+        child.on('disconnect', () => resolve({ problem: 'its process ended at once' }));
+      }),
+  );
 }
 
 async function endServer(server: Owner | undefined): Promise<void> {
-  for (const signal of ['SIGTERM', 'SIGKILL']) {
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
     if (!server || !isLiving(server)) return;
-    try {
-      process.kill(server.pid, signal);
-    } catch (error) {
-      // It also stops by itself when the store changes.
-      if (isLiving(server)) throw error;
-    }
+    kill(server.pid, signal);
     const deadline = Date.now() + PATIENCE_MS;
     while (isLiving(server) && Date.now() < deadline) await setTimeout(20);
   }

@@ -1,14 +1,19 @@
 // Everything an agent does, in words that name no agent. Adapters produce these; nothing after them knows more.
 
+/** The tools that a rule of the policy may name. */
+export const TOOLS = [
+  'shell',
+  'read_file',
+  'search',
+  'write_file',
+  'edit_file',
+  'fetch',
+  'web_search',
+  'subagent',
+] as const;
+
 export type Tool =
-  | 'shell'
-  | 'read_file'
-  | 'search'
-  | 'write_file'
-  | 'edit_file'
-  | 'fetch'
-  | 'web_search'
-  | 'subagent'
+  | (typeof TOOLS)[number]
   /** To-do lists, plan mode, questions to the person. */
   | 'bookkeeping'
   /** An MCP tool, or any tool that the adapter does not know. */

@@ -1,8 +1,9 @@
 // Journals live in sessions/<project>/<id>.jsonl, so that listing them opens none.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
-import { codeOf, ToriError } from '../errors.ts';
+import { ToriError } from '../errors.ts';
 import { statePath, tildify } from '../paths.ts';
+import { namesIn } from '../stored/files.ts';
 
 const EXTENSION = '.jsonl';
 
@@ -71,13 +72,4 @@ function sessionsIn(folders: string[], prefix: string): SessionInfo[] {
     }
   }
   return sessions.sort((a, b) => b.updated - a.updated);
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
-    throw error;
-  }
 }

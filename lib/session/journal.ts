@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
+import { makeFolder } from '../stored/files.ts';
 import { birthsOf } from '../stored/places.ts';
 import { journalFile, type SessionInfo } from './journal-list.ts';
 import { readHeader } from './journal-read.ts';
@@ -38,7 +39,7 @@ export function reopenJournal(session: SessionInfo): Journal {
 
 function openJournal(header: SessionRecord, file: string, flags: string): Journal {
   let descriptor: number | undefined = orExplain(file, () => {
-    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    makeFolder(path.dirname(file));
     return fs.openSync(file, flags, 0o600);
   });
   let torn = endsMidLine(descriptor);

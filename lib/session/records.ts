@@ -3,6 +3,7 @@
 import * as v from 'valibot';
 import { flag, maybe, number, text, texts, time } from '../stored/fields.ts';
 import { BIRTHS } from '../stored/places.ts';
+import { TOOLS } from './events.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -72,18 +73,7 @@ export const RECORDS = {
   call: v.object({
     at: time,
     id: text,
-    tool: v.picklist([
-      'shell',
-      'read_file',
-      'search',
-      'write_file',
-      'edit_file',
-      'fetch',
-      'web_search',
-      'subagent',
-      'bookkeeping',
-      'external',
-    ]),
+    tool: v.picklist([...TOOLS, 'bookkeeping', 'external']),
     name: text,
     summary: text,
     class: v.picklist(['read', 'net', 'write', 'exec']),

@@ -1,7 +1,7 @@
 // Reads a `policy` key. Nothing that could be a rule to ask or deny is dropped with only a warning.
 import path from 'node:path';
 import { parse } from 'shell-quote';
-import type { Tool } from '../session/events.ts';
+import { TOOLS } from '../session/events.ts';
 import { CLASSES } from '../shell/class.ts';
 import type { CallClass } from '../shell/facts.ts';
 import { HAZARD_IDS, HAZARDS } from '../shell/hazards/index.ts';
@@ -30,16 +30,6 @@ export interface PolicySection extends Rules {
   trustedSources: string[];
 }
 
-export const TOOLS: Tool[] = [
-  'shell',
-  'read_file',
-  'search',
-  'write_file',
-  'edit_file',
-  'fetch',
-  'web_search',
-  'subagent',
-];
 export const POLICY_KEYS = [...CLASSES, 'rules', 'commands', 'hazards', 'taint'] as const;
 
 /** Reads the `policy` key of a file, and checks that no rule has strayed from it. `others` may stand beside it. */

@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import lockfile from 'proper-lockfile';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
 import { realPath, tildify } from '../paths.ts';
+import { makeFolder } from '../stored/files.ts';
 import { readContent } from './read-file.ts';
 
 /** Waits longer than a lock takes to go stale, so that one left by a killed process is taken over. */
@@ -16,7 +16,7 @@ const LOCK = {
 /** Replaces a file's text in one step, under a lock. A link stays a link, and an unreadable file is left alone. */
 export async function rewriteFile(file: string, change: (text: string | undefined) => string): Promise<void> {
   try {
-    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    makeFolder(path.dirname(file));
     const target = realPath(file);
     const release = await lockfile.lock(target, LOCK);
     try {

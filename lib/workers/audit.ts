@@ -17,7 +17,12 @@ export function auditWorker(worker: WorkerRecord, tool: 'spawn' | 'steer' | 'sto
 }
 
 /** For what a person switches that belongs to no one session. */
-export function auditSwitch(tool: 'away' | 'autopilot', summary: string, by: string): Promise<void> {
+export function auditSwitch(
+  tool: 'away' | 'autopilot' | 'remote',
+  summary: string,
+  by: string,
+  decision: 'allow' | 'deny' = 'allow',
+): Promise<void> {
   const nobody = { session: '-', agent: '-', class: '-', tainted: false };
-  return audit({ ...nobody, decision: 'allow', tool, summary, reason: `By ${by}.` });
+  return audit({ ...nobody, decision, tool, summary, reason: `By ${by}.` });
 }

@@ -1,6 +1,5 @@
-import { fork } from 'node:child_process';
 import { ToriError } from '../errors.ts';
-import { packageFile } from '../package-root.ts';
+import { forkApart } from '../processes/fork-apart.ts';
 import type { RunInfo } from '../session/runs.ts';
 import { randomToken } from '../session/token.ts';
 import { standingOf } from './parent.ts';
@@ -34,28 +33,22 @@ export const newWorkerId = (): string => randomToken().slice(0, 10);
 /** Starts a session that outlives this process, and settles once its agent is at work. Throws what kept it from starting. */
 export async function spawnWorker(options: SpawnOptions): Promise<Worker> {
   const order = orderFor(options);
-  const supervisor = fork(packageFile('dist/supervisor.js'), {
-    cwd: '/',
-    detached: true,
-    execArgv: [],
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
-  try {
-    await new Promise<void>((resolve, reject) => {
-      supervisor.on('message', (news: News) => {
-        if ('notice' in news) options.onNotice?.(news.notice);
-        else if ('problem' in news) reject(new ToriError(news.problem, news.code));
-        else resolve();
-      });
-      supervisor.on('error', reject);
-      supervisor.on('disconnect', () => reject(new ToriError('The worker was killed as it started.')));
-      // Not as arguments, which every user of the machine can read.
-      supervisor.send(order);
-    });
-  } finally {
-    if (supervisor.connected) supervisor.disconnect();
-    supervisor.unref();
-  }
+  await forkApart(
+    'supervisor',
+    [],
+    (supervisor) =>
+      new Promise<void>((resolve, reject) => {
+        supervisor.on('message', (news: News) => {
+          if ('notice' in news) options.onNotice?.(news.notice);
+          else if ('problem' in news) reject(new ToriError(news.problem, news.code));
+          else resolve();
+        });
+        supervisor.on('error', reject);
+        supervisor.on('disconnect', () => reject(new ToriError('The worker was killed as it started.')));
+        // Not as arguments, which every user of the machine can read.
+        supervisor.send(order);
+      }),
+  );
   return readWorker(order.id) as Worker;
 }
 

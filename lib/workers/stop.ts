@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { codeOf, ToriError } from '../errors.ts';
+import { ToriError } from '../errors.ts';
+import { kill } from '../processes/kill.ts';
 import { auditWorker } from './audit.ts';
 import { findWorker, isActive, readWorker, type Worker } from './record.ts';
 
@@ -9,11 +10,7 @@ const PATIENCE_MS = 30_000;
 export async function stopWorker(id: string, by: string): Promise<Worker> {
   let worker = findWorker(id);
   if (!isActive(worker)) return worker;
-  try {
-    for (const signal of ['SIGTERM', 'SIGCONT']) process.kill(worker.supervisor.pid, signal);
-  } catch (error) {
-    if (codeOf(error) !== 'ESRCH') throw error;
-  }
+  for (const signal of ['SIGTERM', 'SIGCONT'] as const) kill(worker.supervisor.pid, signal);
   // Afterwards: a full disk must not keep a worker running.
   await auditWorker(worker, 'stop', `Stopped by ${by}.`);
   for (const deadline = Date.now() + PATIENCE_MS; isActive(worker); worker = readWorker(worker.id) ?? worker) {
