@@ -1,96 +1,109 @@
-// A Map for what is kept of each changed file. It holds names as bytes, in a third of the memory and out of the garbage
+// A Map for what is kept of each changed file. It holds names as bytes, in a quarter of the memory and out of the garbage
 // collector's sight, which would answer 50,000 new strings by growing the heap several times as much.
 
-/** An entry's numbers: its hash, its folder, and where its name ends. */
-const [HASH, FOLDER, END, FIELDS] = [0, 1, 2, 3];
+/** An entry's numbers: its folder, where its name ends, and its value's place among the distinct ones. */
+const [FOLDER, END, VALUE, FIELDS] = [0, 1, 2, 3];
+const DELETED = -1;
 const [NO_NAMES, NO_ENTRIES] = [Buffer.alloc(0), new Int32Array(0)];
-/** All maps share the folders' paths. */
-const folders: string[] = [];
-const folderNumbers = new Map<string, number>();
-const DELETED = Symbol();
 
-/** Iterates in the order of first insertion. Values should be few and shared. */
+class Numbering<Item> {
+  readonly items: Item[] = [];
+  readonly numbers = new Map<Item, number>();
+
+  numberOf(item: Item): number {
+    if (!this.numbers.has(item)) this.numbers.set(item, this.items.push(item) - 1);
+    return this.numbers.get(item) as number;
+  }
+}
+
+const folders = new Numbering<string>();
+
+/** Iterates in the order of first insertion. Names are told apart as a disk would, by their UTF-8. */
 export class PathMap<Value> {
-  private readonly contents: (Value | typeof DELETED)[] = [];
+  private readonly distinct = new Numbering<Value>();
+  private count = 0;
   private names: Buffer = NO_NAMES;
   private entries = NO_ENTRIES;
   /** An open-addressed table of entry numbers, counted from 1. */
   private slots = new Int32Array(4);
 
   has(path: string): boolean {
-    return this.find(path) !== DELETED;
+    return this.placeOfValue(path) !== DELETED;
   }
 
   get(path: string): Value | undefined {
-    const value = this.find(path);
-    return value === DELETED ? undefined : value;
+    return this.distinct.items[this.placeOfValue(path)];
   }
 
   set(path: string, value: Value): void {
-    if (this.count * 2 >= this.slots.length) this.grow();
-    const slot = this.slotOf(path);
-    this.contents[(this.slots[slot] ||= this.append(path)) - 1] = value;
+    if (this.count * 2 >= this.slots.length) this.rehash();
+    const slot = this.slotOf(this.draft(path, folders.numberOf(folderOf(path))));
+    const index = (this.slots[slot] ||= ++this.count) - 1;
+    this.entries[index * FIELDS + VALUE] = this.distinct.numberOf(value);
   }
 
   delete(path: string): void {
-    const entry = this.slots[this.slotOf(path)];
-    if (entry) this.contents[entry - 1] = DELETED;
+    const index = this.indexOf(path);
+    if (index >= 0) this.entries[index * FIELDS + VALUE] = DELETED;
   }
 
   *values(): Generator<Value> {
-    for (const value of this.contents) if (value !== DELETED) yield value;
+    for (const index of this.indices()) yield this.distinct.items[this.field(index, VALUE)] as Value;
   }
 
   *[Symbol.iterator](): Generator<[string, Value]> {
-    for (const [index, value] of this.contents.entries()) if (value !== DELETED) yield [this.pathAt(index), value];
-  }
-
-  private get count(): number {
-    return this.contents.length;
-  }
-
-  private find(path: string): Value | typeof DELETED {
-    const entry = this.slots[this.slotOf(path)];
-    return entry ? (this.contents[entry - 1] as Value) : DELETED;
-  }
-
-  /** Where the path is, or would be put. */
-  private slotOf(path: string): number {
-    const [hash, mask] = [hashOf(path), this.slots.length - 1];
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      const index = (this.slots[slot] as number) - 1;
-      if (index < 0 || (this.field(index, HASH) === hash && this.pathAt(index) === path)) return slot;
+    for (const index of this.indices()) {
+      const name = this.names.toString('utf8', this.field(index - 1, END), this.field(index, END));
+      yield [
+        `${folders.items[this.field(index, FOLDER)]}${name}`,
+        this.distinct.items[this.field(index, VALUE)] as Value,
+      ];
     }
   }
 
-  private append(path: string): number {
-    const cut = path.lastIndexOf('/') + 1;
-    const [folder, name] = [path.slice(0, cut), path.slice(cut)];
-    if (!folderNumbers.has(folder)) folderNumbers.set(folder, folders.push(folder) - 1);
-    const start = this.field(this.count - 1, END);
-    const end = start + name.length * 2;
-    if (end > this.names.length) this.names.copy((this.names = Buffer.allocUnsafeSlow(end * 2)));
-    this.names.write(name, start, 'utf16le');
-    if (this.count * FIELDS === this.entries.length) {
-      const { entries } = this;
-      (this.entries = new Int32Array(entries.length * 2 + FIELDS)).set(entries);
-    }
-    this.entries.set([hashOf(path), folderNumbers.get(folder) as number, end], this.count * FIELDS);
-    return this.count + 1;
+  private *indices(): Generator<number> {
+    for (let index = 0; index < this.count; index++) if (this.field(index, VALUE) !== DELETED) yield index;
   }
 
-  private grow(): void {
+  private placeOfValue(path: string): number {
+    const index = this.indexOf(path);
+    return index < 0 ? DELETED : this.field(index, VALUE);
+  }
+
+  private indexOf(path: string): number {
+    const folder = folders.numbers.get(folderOf(path));
+    return folder === undefined ? -1 : (this.slots[this.slotOf(this.draft(path, folder))] as number) - 1;
+  }
+
+  /** Writes the path as the entry after the last, to be compared and perhaps kept. */
+  private draft(path: string, folder: number): number {
+    const { count, names, entries } = this;
+    const [name, start] = [path.slice(path.lastIndexOf('/') + 1), this.field(count - 1, END)];
+    const most = start + name.length * 3;
+    if (most > names.length) names.copy((this.names = Buffer.allocUnsafe(most * 2)), 0, 0, start);
+    if (count * FIELDS === entries.length) (this.entries = new Int32Array(entries.length * 2 + FIELDS)).set(entries);
+    this.entries[count * FIELDS + FOLDER] = folder;
+    this.entries[count * FIELDS + END] = start + this.names.write(name, start);
+    return count;
+  }
+
+  /** Where an entry with the same path is, or else would be put. It hashes by FNV-1a. */
+  private slotOf(index: number): number {
+    const { names, slots } = this;
+    const [folder, start, end] = [this.field(index, FOLDER), this.field(index - 1, END), this.field(index, END)];
+    let hash = Math.imul(folder + 1, 0x811c9dc5);
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ (names[at] as number), 0x1000193);
+    for (let slot = hash ^ (hash >>> 15); ; slot++) {
+      const other = (slots[(slot &= slots.length - 1)] as number) - 1;
+      if (other < 0) return slot;
+      if (this.field(other, FOLDER) !== folder) continue;
+      if (names.compare(names, start, end, this.field(other - 1, END), this.field(other, END)) === 0) return slot;
+    }
+  }
+
+  private rehash(): void {
     this.slots = new Int32Array(this.slots.length * 2);
-    for (let index = 0, mask = this.slots.length - 1; index < this.count; index++) {
-      let slot = this.field(index, HASH) & mask;
-      while (this.slots[slot]) slot = (slot + 1) & mask;
-      this.slots[slot] = index + 1;
-    }
-  }
-
-  private pathAt(index: number): string {
-    const name = this.names.toString('utf16le', this.field(index - 1, END), this.field(index, END));
-    return `${folders[this.field(index, FOLDER)]}${name}`;
+    for (let index = 0; index < this.count; index++) this.slots[this.slotOf(index)] = index + 1;
   }
 
   private field(index: number, field: number): number {
@@ -98,9 +111,6 @@ export class PathMap<Value> {
   }
 }
 
-/** FNV-1a, with the high bits folded into the low ones that pick a slot. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x1000193);
-  return hash ^ (hash >>> 15);
+function folderOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/') + 1);
 }

@@ -16,7 +16,8 @@ export function runCompiled(name: string): void {
   const script = new Script(fs.readFileSync(file, 'latin1'), { filename: file, cachedData });
   // It holds the functions that have run, so it is saved after a whole session, which sets the title, and not after --help.
   const { title } = process;
-  if (!cachedData) process.once('exit', () => process.title !== title && save(cache, script));
+  if (!cachedData || script.cachedDataRejected)
+    process.once('exit', () => process.title !== title && save(cache, script));
   script.runInThisContext()(require, file);
 }
 

@@ -1,5 +1,6 @@
 // inotify(7), read only on demand: a watch that nobody asks about costs no CPU.
 import { getSystemErrorName } from 'node:util';
+import { isMainThread } from 'node:worker_threads';
 import { cFunction, errno } from '../libc.ts';
 
 export const IN = {
@@ -40,9 +41,12 @@ export interface Inotify {
 
 const NONBLOCK_CLOEXEC = 0x80800;
 const HEADER = 16;
+const FEW_WATCHES = 2000;
+const FREED_MS = 50;
 
 const init = cFunction('int inotify_init1(int)');
 const addWatch = cFunction('int inotify_add_watch(int, const void *, uint32_t)');
+const removeWatch = cFunction('int inotify_rm_watch(int, int)');
 const read = cFunction('int read(int, void *, size_t)');
 const close = cFunction('int close(int)');
 
@@ -51,9 +55,15 @@ export function openInotify(): Inotify | undefined {
   if (process.platform !== 'linux') return undefined;
   const descriptor = checked(init(NONBLOCK_CLOEXEC));
   const buffer = Buffer.allocUnsafeSlow(64 * 1024);
+  /** Watches are numbered in order, from 1. */
+  let latest = 0;
   return {
     descriptor,
-    add: (path, mask) => checked(addWatch(descriptor, Buffer.concat([Buffer.from(path), Buffer.of(0)]), mask)),
+    add(path, mask) {
+      const watch = checked(addWatch(descriptor, Buffer.concat([Buffer.from(path), Buffer.of(0)]), mask));
+      latest = Math.max(latest, watch);
+      return watch;
+    },
     drain() {
       const events: InotifyEvent[] = [];
       for (let length; (length = read(descriptor, buffer, buffer.length)) > 0;) {
@@ -67,7 +77,12 @@ export function openInotify(): Inotify | undefined {
       }
       return events;
     },
-    close: () => void close(descriptor),
+    close() {
+      if (!isMainThread || latest > FEW_WATCHES) return void close(descriptor);
+      // Closing waits 5 to 20 ms for the kernel to free the watches. Once they are removed, it does that meanwhile.
+      for (let watch = 1; watch <= latest; watch++) removeWatch(descriptor, watch);
+      setTimeout(close, FREED_MS, descriptor).unref();
+    },
   };
 }
 

@@ -1,10 +1,11 @@
 // Left alone, V8 lets a busy heap grow by 50 MB of garbage, and a session lasts for hours beside other sessions.
 import type { Worker } from 'node:worker_threads';
-import { cFunction } from '../libc.ts';
+import { returnLargeBlocks } from '../malloc.ts';
 
 /** The young generation shrinks and never grows, and the old one is collected sooner. */
 const FRUGAL = '--semi-space-growth-factor=1 --heap-growing-percent=30 --optimize-for-size';
-const USUAL = '--semi-space-growth-factor=2 --heap-growing-percent=0 --no-optimize-for-size';
+/** Node 20 derives the last from `--optimize-for-size`. */
+const USUAL = '--semi-space-growth-factor=2 --heap-growing-percent=0 --no-optimize-for-size --max-semi-space-size=0';
 const AFTER_MS = 200;
 
 let begun = false;
@@ -21,7 +22,7 @@ export function keepHeapSmall(): void {
   };
   setTimeout(() => {
     hold(-1);
-    returnFreedMemory();
+    returnLargeBlocks();
     process.prependOnceListener('exit', () => hold(1));
   }, AFTER_MS).unref();
   // A new thread also resets the first flag.
@@ -29,14 +30,4 @@ export function keepHeapSmall(): void {
     hold(1);
     worker.once('online', () => hold(-1));
   });
-}
-
-/** After one large block, glibc would keep freed ones of that size for good. Setting its default stops that. */
-function returnFreedMemory(): void {
-  const M_MMAP_THRESHOLD = -3;
-  try {
-    cFunction('int mallopt(int, int)')(M_MMAP_THRESHOLD, 128 * 1024);
-  } catch {
-    // Other C libraries have no such call.
-  }
 }

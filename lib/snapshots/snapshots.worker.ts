@@ -1,17 +1,23 @@
 // The worker thread that takes a session's snapshots. See keeper.ts.
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../errors.ts';
+import { returnFreePages } from '../malloc.ts';
+import type { JournalRecord } from '../session/records.ts';
 import { IDLE, type Message, type Request, type WorkerData } from './protocol.ts';
 import { Recorder } from './recorder.ts';
 import { aroundSecrets } from './secret-reads.ts';
+
+/** Counted in small files. */
+const TIDY_EVERY = 2000;
 
 const { project, logId, asked, turn, stopping } = workerData as WorkerData;
 const send = (message: Message): void => parentPort?.postMessage(message);
 
 let reading = aroundSecrets(inTurn);
-const recorder = new Recorder(project, (record) => send({ type: 'record', record }), {
+let worked = 0;
+const recorder = new Recorder(project, pass, {
   reading: (file, read) => reading(file, read),
-  working: endIfAsked,
+  working,
 });
 if (logId) recorder.takeOver(logId);
 try {
@@ -32,6 +38,18 @@ parentPort?.on('message', (request: Request) => {
     send({ type: 'answer', error: messageOf(error) });
   }
 });
+
+function pass(record: JournalRecord): void {
+  send({ type: 'record', record });
+  if (record.type === 'change') working(record.files.length);
+}
+
+function working(amount: number): void {
+  endIfAsked();
+  if ((worked += amount) < TIDY_EVERY) return;
+  worked = 0;
+  returnFreePages();
+}
 
 function endIfAsked(): void {
   if (Atomics.load(stopping, 0)) process.exit();
