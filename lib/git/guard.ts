@@ -5,7 +5,7 @@ import { messageOf } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
 
 import { randomToken } from '../session/token.ts';
-import { isChanging } from '../shell/class.ts';
+import { classOf, isChanging } from '../shell/class.ts';
 import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { watchFile } from '../stored/watch-file.ts';
 import { statOf } from '../trust/files.ts';
@@ -181,8 +181,14 @@ export function guardGit({ project, runFolder, env, relayFile, approvePush, refu
     async beforeCall({ steps }, id) {
       const folders = foldersOf(steps);
       const clones = steps.some(({ words }) => words.includes('clone'));
-      const changes = steps.some((step) => isChanging(step.class));
-      const call: OpenCall = { folders, changes, clones, reads: [], pushes: [], passes: [] };
+      const call: OpenCall = {
+        folders,
+        changes: isChanging(classOf(steps)),
+        clones,
+        reads: [],
+        pushes: [],
+        passes: [],
+      };
       const hazards: Hazard[] = [];
       reachAll(folders);
       for (const { words, cwd } of steps) {

@@ -19,6 +19,9 @@ export type Tool =
   /** An MCP tool, or any tool that the adapter does not know. */
   | 'external';
 
+/** The tool's name for a command that a script started, and that was caught below the gate. */
+export const SCRIPT = 'script';
+
 /** A path that a file tool acts on. `write` replaces or creates the file; `list` shows names and no contents. */
 export interface FileUse {
   action: 'read' | 'list' | 'write' | 'edit' | 'delete' | 'move';

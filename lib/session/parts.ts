@@ -14,9 +14,10 @@ import type { WorkerSide } from '../workers/session-side.ts';
 import type { Call } from './events.ts';
 import type { FactSource } from './journal-facts.ts';
 import type { SessionLog } from './log.ts';
+import type { Queue } from './queue.ts';
 import type { Witness } from './unhooked.ts';
 
-export interface Parts {
+export interface Parts extends Queue {
   project: Project;
   /** It changes with `tori away` and `tori back`. */
   readonly attended: boolean;
@@ -32,8 +33,6 @@ export interface Parts {
   /** Classes that are allowed for the rest of this run. */
   allowed: Set<CallClass>;
   surroundings(cwd: string): Surroundings;
-  /** Runs work after all that was asked for before it. Nothing that waits for the person belongs in here. */
-  inOrder<Result>(work: () => Result | Promise<Result>): Promise<Result>;
   /** Set once the adapter has prepared the run. */
   launch?: Launch;
   box?: Box;

@@ -1,7 +1,7 @@
 // A running session: it takes an agent's events, in order, and answers them. It knows no agent and no terminal.
 import type { Environment, Launch } from '../agents/adapter.ts';
 import { setImmediate } from 'node:timers/promises';
-import { lastWordOn, messageOf } from '../errors.ts';
+import { lastWordOn } from '../errors.ts';
 import { decide } from '../gate/decide.ts';
 import { policyFor } from '../gate/policy.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
@@ -14,24 +14,24 @@ import { openObservers } from '../observe/observers.ts';
 import { redactRecord } from '../secrets/redact-record.ts';
 import { openSecrets } from '../secrets/values.ts';
 import { analyseCall } from '../shell/analyse.ts';
-import { isChanging } from '../shell/class.ts';
+import { classOf, isChanging } from '../shell/class.ts';
 import { realFiles } from '../shell/file-view.ts';
 import { isIgnored } from '../snapshots/ignore.ts';
 import { openKeeper } from '../snapshots/keeper.ts';
 import type { Project } from '../trust/project.ts';
-import { isTrusted } from '../trust/store.ts';
 import { isAway } from '../workers/away.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
-import { Calls, SCRIPT } from './calls.ts';
-import type { Call, Event, EventOf, Reply, Tool } from './events.ts';
-import { mentionedFiles } from './journal-facts.ts';
+import { Calls } from './calls.ts';
+import { type Call, type Event, type Reply, SCRIPT, type Tool } from './events.ts';
 import { recordLateWrites } from './late-writes.ts';
+import { Ledger } from './ledger.ts';
 import { SessionLog } from './log.ts';
 import type { Parts } from './parts.ts';
+import { openQueue } from './queue.ts';
 import { randomToken } from './token.ts';
+import { SessionTurns } from './turns.ts';
 import { byAuthor, type Unhooked, unhooked } from './unhooked.ts';
 
-const LONGEST_PROMPT = 4000;
 const NO_OBJECTION: Reply = { decision: 'allow' };
 
 export interface SessionOptions {
@@ -60,11 +60,11 @@ export class Session {
   readonly faults = new Set<string>();
   readonly parts: Parts;
   readonly unhooked: Unhooked;
-  readonly calls: Calls;
-  private queue: Promise<unknown> = Promise.resolve();
-  private knownTrusted: boolean;
+  private readonly ledger: Ledger;
+  private readonly calls: Calls;
+  private readonly turns: SessionTurns;
 
-  constructor(private readonly options: SessionOptions) {
+  constructor(options: SessionOptions) {
     const { agent, project, trusted, attended, auto, limits, runFolder, relayFile, onSession } = options;
     const { worker } = options;
     const isWatched = (): boolean => attended && !isAway();
@@ -110,7 +110,6 @@ export class Session {
       },
     });
     this.env = { ...env, ...git.env };
-    this.knownTrusted = trusted;
     this.parts = {
       project,
       get attended() {
@@ -126,13 +125,11 @@ export class Session {
       source: { ...secrets, project: project.root, files: realFiles, isIgnored: (file) => isIgnored(project, file) },
       allowed: new Set(auto ? ['write', 'exec'] : []),
       surroundings: surroundingsOf(project, secrets),
-      inOrder: (work) => {
-        const done = this.queue.then(work);
-        this.queue = done.catch(() => {});
-        return done;
-      },
+      ...openQueue(),
     };
-    this.calls = new Calls(this.parts);
+    this.ledger = new Ledger(this.parts);
+    this.calls = new Calls(this.parts, this.ledger);
+    this.turns = new SessionTurns(this.parts, trusted, this.ledger.refusedUntrusted, this.faults);
     this.unhooked = unhooked(this.parts, (work) => this.meanwhile(work), options.watch);
   }
 
@@ -151,15 +148,15 @@ export class Session {
         return NO_OBJECTION;
       case 'prompt':
         // The model thinks while the turn's snapshot is taken. Its first call waits its turn.
-        this.meanwhile(() => this.startTurn(event));
-        return { ...NO_OBJECTION, message: this.replayNotice() };
+        this.meanwhile(() => this.turns.start(event));
+        return { ...NO_OBJECTION, message: this.turns.replayNotice() };
       case 'call':
         return this.calls.gate(event);
       case 'result':
-        this.meanwhile(() => this.calls.result(event.id, event.outcome));
+        this.meanwhile(() => this.ledger.result(event.id, event.outcome));
         return NO_OBJECTION;
       case 'turn-end':
-        return { ...NO_OBJECTION, message: await inOrder(() => this.endTurn(event)) };
+        return { ...NO_OBJECTION, message: await inOrder(() => this.turns.end(event)) };
     }
   }
 
@@ -172,7 +169,7 @@ export class Session {
   }
 
   mayChange(call: Call): boolean {
-    return analyseCall(call, this.parts.surroundings(call.cwd)).steps.some((step) => isChanging(step.class));
+    return isChanging(classOf(analyseCall(call, this.parts.surroundings(call.cwd)).steps));
   }
 
   /** Gives the source of the taint that it cleared. */
@@ -195,49 +192,6 @@ export class Session {
     this.unheard(() => log.record({ type: 'exit', code }));
     log.close();
     return log.summary();
-  }
-
-  private async startTurn({ text, mentions }: EventOf<'prompt'>): Promise<void> {
-    const { log, keeper, secrets, source } = this.parts;
-    for (const file of mentions) secrets.learn(file);
-    await recordLateWrites(this.parts, false);
-    const wholeTurn = this.parts.witness !== undefined;
-    const snapshot = await keeper.turnStarted({ wholeTurn }).catch((error) => {
-      // A call that needs a snapshot says so itself. The writes of an agent without hooks are no calls.
-      if (wholeTurn) this.faults.add(`${messageOf(error)} The agent's own writes cannot be undone.`);
-      return undefined;
-    });
-    const prompt = secrets.redact(text).slice(0, LONGEST_PROMPT);
-    log.record({ type: 'turn', prompt, mentions: mentionedFiles(mentions, source), snapshot });
-  }
-
-  private async endTurn({ interrupted }: EventOf<'turn-end'>): Promise<string | undefined> {
-    const { log, keeper } = this.parts;
-    if (!log.started) return undefined;
-    await recordLateWrites(this.parts, false);
-    this.parts.leftovers.callEnded();
-    await Promise.all([keeper.turnEnded(), this.parts.observers.turnEnded()]);
-    log.record({ type: 'turn-end', interrupted: interrupted || undefined });
-    const notices = [log.marks.badges(), this.trustNotice()].filter(Boolean);
-    return notices.length > 0 ? `tori: ${notices.join(' · ')}` : undefined;
-  }
-
-  /** An agent reads a folder's settings only as it starts. */
-  private trustNotice(): string | undefined {
-    const [was, now] = [this.knownTrusted, isTrusted(this.parts.project)];
-    this.knownTrusted = now;
-    if (now === was || now === this.options.trusted) return undefined;
-    return now
-      ? "This folder is now trusted. Restart the agent to load the folder's own settings."
-      : "This folder is no longer trusted. Restart the agent to drop the folder's own settings.";
-  }
-
-  private replayNotice(): string | undefined {
-    const refused = this.calls.refusedUntrusted;
-    if (refused.size === 0 || !isTrusted(this.parts.project)) return undefined;
-    const commands = [...refused].map((command) => `\`${command}\``).join(', ');
-    refused.clear();
-    return `tori: The person has trusted this folder. Run again what was refused for that reason, if it is still needed: ${commands}`;
   }
 
   /** Gates a command that a script has started, as if the agent had asked for it. Gives the refusal, if any. */

@@ -7,6 +7,7 @@ import { declinedReason, reasonFor } from '../../gate/wording.ts';
 import type { Parts } from '../../session/parts.ts';
 import { randomToken } from '../../session/token.ts';
 import { auditUntaint } from '../../session/untaint.ts';
+import { weigh } from '../../session/weigh.ts';
 import { nameOf } from '../caller.ts';
 import { methodsFor } from '../methods.ts';
 import { type Context, type Handlers, liveOf } from './context.ts';
@@ -42,7 +43,8 @@ export const sessionHandlers = {
     if (!live) return explainer(path.resolve(cwd), {})(command);
     const { project, secrets } = live.session.parts;
     const call = { id: '', tool: 'shell', name: 'shell', cwd: path.resolve(project.root, cwd), command } as const;
-    const { verdict, facts, route, drafted } = await live.session.calls.preview(call);
+    const event = { type: 'call', call, agentChecks: false, agentAsks: false } as const;
+    const { verdict, facts, route, drafted } = await weigh(event, live.session.parts, true);
     const plain = reasonFor(verdict, facts);
     const reason = drafted ? `${plain} ${DRAFTED}` : route === 'declined' ? declinedReason(plain) : plain;
     return {
