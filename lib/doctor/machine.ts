@@ -72,7 +72,7 @@ async function execWatch(bench: Bench): Promise<Result> {
 
 async function git(bench: Bench): Promise<Result> {
   const program = findProgram('git', bench);
-  if (!program) return fault('git is not on PATH, so undo cannot restore an index or refs.', 'Install git.');
+  if (!program) return fault('git is not on PATH, so tori cannot make a worktree or a draft.', 'Install git.');
   const { stdout, said } = await run([program, '--version'], bench);
   const version = versionIn(stdout);
   if (!version) return fault(`git --version failed: ${said}`, 'Install git again.');
