@@ -170,7 +170,8 @@ describe('gemini', () => {
     await screen.waitFor((text) => text.includes(gemini.asks.shown) || text.includes('done:go'));
     await close(screen);
     expect(box.exists('made')).toBe(false);
-    expect(screen.bytes().toString()).not.toContain('Executing Hook');
+    // The person's own hook may stand on the status line, and tori's may not.
+    expect(screen.bytes().toString()).not.toMatch(/Executing Hooks?: (.*, )?tori\b/);
     expect(await box.json('review')).toMatchObject({
       turns: [{ calls: [{ decision: 'ask', reason: expect.not.stringContaining('Left to the agent') }] }],
     });
