@@ -3,3 +3,5 @@ import { main } from '../lib/cli/main.ts';
 import * as wrap from '../lib/commands/wrap.ts';
 
 void main(process.argv.slice(2), () => wrap);
+// Nothing is left to do, and taking Node apart would only delay the exit.
+process.once('beforeExit', () => process.exit());

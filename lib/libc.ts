@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type * as Koffi from 'koffi';
 import manifest from '../package.json' with { type: 'json' };
-import { packageFile } from './package-root.ts';
+import { loadAddon } from './addon.ts';
 import { uninterrupted } from './uninterrupted.ts';
 
 type Call = (...args: unknown[]) => number;
@@ -35,19 +34,9 @@ export function errno(): number {
 }
 
 function load(): typeof Koffi {
-  return (koffi ??= uninterrupted(() => loadAddon() ?? (createRequire(import.meta.url)('koffi') as typeof Koffi)));
-}
-
-/** koffi's own loader takes five times as long as the addon. It is left the other C libraries and package layouts. */
-function loadAddon(): typeof Koffi | undefined {
-  const { platform, arch } = process;
-  const file = `node_modules/@koromix/koffi-${platform}-${arch}/${platform}_${arch}/koffi.node`;
-  const found = [packageFile(file), packageFile(`../../${file}`)].find(existsSync);
-  try {
-    const addon = { exports: {} as typeof Koffi };
-    if (found) process.dlopen(addon, found);
-    return addon.exports.version === manifest.dependencies.koffi ? addon.exports : undefined;
-  } catch {
-    return undefined;
-  }
+  return (koffi ??= uninterrupted(() => {
+    const { platform, arch } = process;
+    const addon = loadAddon<typeof Koffi>(`@koromix/koffi-${platform}-${arch}/${platform}_${arch}/koffi.node`);
+    return addon?.version === manifest.dependencies.koffi ? addon : createRequire(import.meta.url)('koffi');
+  }));
 }

@@ -26,6 +26,9 @@ const keepApart: Plugin = {
   },
 };
 
+/** Built-in modules that take long to load, and that an agent's start can do without. They load at their first use. */
+const LATE = ['node:crypto', 'node:module'];
+
 /** In CommonJS, esbuild copies a built-in module's properties for each file that imports it. This makes it once. */
 const shareBuiltIns: Plugin = {
   name: 'share-built-ins',
@@ -34,7 +37,7 @@ const shareBuiltIns: Plugin = {
       kind === 'import-statement' && namespace === 'file' ? { path: name, namespace: 'built-in' } : undefined,
     );
     bundler.onLoad({ filter: /./, namespace: 'built-in' }, ({ path: name }) => ({
-      contents: `export { default } from '${name}'; export * from '${name}';`,
+      contents: LATE.includes(name) ? lateExports(name) : `export { default } from '${name}'; export * from '${name}';`,
     }));
   },
 };
@@ -113,6 +116,13 @@ writeFileSync('dist/LICENSES.txt', bundledLicences(results.flatMap(({ metafile }
 function keepToAscii(file: string): void {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(file, readFileSync(file, 'utf8').replace(/[^\0-\x7f]/g, escape));
+}
+
+function lateExports(name: string): string {
+  const functions = Object.keys(process.getBuiltinModule(name) ?? {}).filter((key) =>
+    /^(create|random|timing)/.test(key),
+  );
+  return functions.map((key) => `export const ${key} = (...args) => require('${name}').${key}(...args);`).join('\n');
 }
 
 /** Launchers and plugins (`name.entry.ts`) and threads (`name.worker.ts`), by name. */

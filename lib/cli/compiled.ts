@@ -1,11 +1,11 @@
 // Runs a bundle from V8's compiled form of it, which takes a fraction of the time that compiling does.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { isatty } from 'node:tty';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import { packageFile } from '../package-root.ts';
 
-const HASH_BYTES = 20;
+const SUM_BYTES = 4;
 
 export function runCompiled(name: string): void {
   const file = packageFile(`dist/${name}.cjs`);
@@ -21,19 +21,19 @@ export function runCompiled(name: string): void {
   script.runInThisContext()(require, file);
 }
 
-/** V8 does not check these bytes, and crashes on damaged ones. So they end with their hash. */
+/** V8 does not check these bytes, and crashes on damaged ones. So they end with their checksum. */
 function load(cache: string): Buffer | undefined {
   try {
     const bytes = fs.readFileSync(cache);
-    const data = bytes.subarray(0, -HASH_BYTES);
-    return hashOf(data).equals(bytes.subarray(-HASH_BYTES)) ? data : undefined;
+    const data = bytes.subarray(0, -SUM_BYTES);
+    return sumOf(data).equals(bytes.subarray(-SUM_BYTES)) ? data : undefined;
   } catch {
     return undefined;
   }
 }
 
-function hashOf(data: Buffer): Buffer {
-  return createHash('sha1').update(data).digest();
+function sumOf(data: Buffer): Buffer {
+  return Buffer.from(Uint32Array.of(crc32(data)).buffer);
 }
 
 function save(cache: string, script: Script): void {
@@ -41,7 +41,7 @@ function save(cache: string, script: Script): void {
     const draft = `${cache}.${process.pid}`;
     try {
       const data = script.createCachedData();
-      fs.writeFileSync(draft, Buffer.concat([data, hashOf(data)]), { flush: true });
+      fs.writeFileSync(draft, Buffer.concat([data, sumOf(data)]), { flush: true });
       fs.renameSync(draft, cache);
     } finally {
       fs.rmSync(draft, { force: true });

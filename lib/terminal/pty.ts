@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import tty from 'node:tty';
+import { loadAddon } from '../addon.ts';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
 import { closeOnExec, type WindowSize } from './tty.ts';
 
@@ -12,7 +13,9 @@ interface Native {
 }
 
 // Only the native part, since loading the rest would delay every start. node-pty's version is pinned.
-const native: Native = createRequire(import.meta.url)('node-pty/lib/utils.js').loadNativeModule('pty').module;
+const native: Native =
+  loadAddon(`node-pty/prebuilds/${process.platform}-${process.arch}/pty.node`) ??
+  createRequire(import.meta.url)('node-pty/lib/utils.js').loadNativeModule('pty').module;
 
 const READ_BYTES = 64 * 1024;
 /** More than a kernel buffers for a PTY. Anything past it comes from a process that the agent left behind. */
