@@ -1,11 +1,11 @@
 // The wrapper in a repository of 50,000 files, or of FILES: its peak memory while all of them change, and its work at rest.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startPuppet } from '../test/support/puppet.ts';
 import { createSandbox } from '../test/support/sandbox.ts';
+import { importFiles } from './large-repository.ts';
 
 const FILES = Number(process.env.FILES ?? 50_000);
 const MOST_MB = 120 * Math.max(1, FILES / 50_000);
@@ -24,7 +24,7 @@ const box = createSandbox();
 try {
   if (process.platform !== 'linux') console.log('| Memory | SKIPPED: it needs /proc | | | |');
   else {
-    importBranches();
+    for (const branch of ['files', 'other']) importFiles(box, branch, FILES);
     await box.tori(['trust', '--yes'], { reject: true });
     await measure('With hooks', hooked, WORK);
     const own = `for file in big/*/*/*; do read -r _ <$file; echo >$file; done`;
@@ -87,17 +87,4 @@ function wakeUps(pid) {
     .readdirSync(`/proc/${pid}/task`)
     .map((id) => fs.readFileSync(`/proc/${pid}/task/${id}/status`, 'utf8'));
   return [...threads.join('').matchAll(/ctxt_switches:\s+(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
-}
-
-/** Two branches that differ in every file, ten to a folder. */
-function importBranches() {
-  for (const branch of ['files', 'other']) {
-    const files = Array.from({ length: FILES }, (_, n) => {
-      const folder = Math.floor(n / 10);
-      const name = `big/part${folder % 70}/module${folder}/file${n}.js`;
-      return `M 644 inline ${name}\ndata <<.\n${branch} ${name}\n.\n`;
-    });
-    const input = `commit refs/heads/${branch}\ncommitter T <t@example.invalid> 1 +0000\ndata 0\n${files.join('')}`;
-    execFileSync('git', ['fast-import', '--quiet'], { cwd: box.project, env: box.env, input });
-  }
 }

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import pty from 'node-pty';
 import { createSandbox, TORI } from '../test/support/sandbox.ts';
+import { importFiles } from './large-repository.ts';
 import { race, report } from './measure.ts';
 
 const ROUNDS = 31;
@@ -32,7 +33,23 @@ const onTerminal = (args: string[], until?: string) => (): Promise<number> =>
 try {
   piped(TORI, 'trust', '--yes')();
   piped(TORI, 'wrap', '--auto', 'true')();
+  await starts('');
   const others = ['review', 'sessions', 'scan', 'snapshots', 'audit', 'explain ls', 'trust --list', '--help'];
+  const times = await race(ROUNDS, {
+    node: piped('-e', '0'),
+    ...Object.fromEntries(others.map((line) => [line, piped(TORI, ...line.split(' '))])),
+  });
+  for (const line of others) report(`\`tori ${line}\``, times[line], '`node -e 0`', times.node);
+
+  importFiles(box, 'files', 50_000);
+  box.git('checkout', '-q', 'files');
+  piped(TORI, 'wrap', '--auto', 'true')();
+  await starts(', in 50,000 files');
+} finally {
+  box.remove();
+}
+
+async function starts(where: string): Promise<void> {
   const times = await race(ROUNDS, {
     node: piped('-e', '0'),
     nodeOnTerminal: onTerminal(['-e', '0']),
@@ -40,19 +57,11 @@ try {
     headless: onTerminal([TORI, 'wrap', '--unattended', `${box.home}/bin/claude`], 'started'),
     whole: piped(TORI, 'wrap', '--auto', 'true'),
     wholeOnTerminal: onTerminal([TORI, 'wrap', '--auto', 'true']),
-    ...Object.fromEntries(others.map((line) => [line, piped(TORI, ...line.split(' '))])),
   });
-  report(
-    '`tori wrap claude` on a terminal, until the agent starts',
-    times.started,
-    '`node -e 0`',
-    times.nodeOnTerminal,
-    3,
-  );
-  report('The same unattended, with the exec watch', times.headless, '`node -e 0`', times.nodeOnTerminal, 3);
-  report('`tori wrap --auto true`, start to exit', times.whole, '`node -e 0`', times.node, 4);
-  report('The same on a terminal', times.wholeOnTerminal, '`node -e 0`', times.nodeOnTerminal, 4);
-  for (const line of others) report(`\`tori ${line}\``, times[line], '`node -e 0`', times.node);
-} finally {
-  box.remove();
+  const row = (measure: string, ...figures: [number, number, number]): void =>
+    report(measure + where, figures[0], '`node -e 0`', figures[1], figures[2]);
+  row('`tori wrap claude` on a terminal, until the agent starts', times.started, times.nodeOnTerminal, 3);
+  row('The same unattended, with the exec watch', times.headless, times.nodeOnTerminal, 3);
+  row('`tori wrap --auto true`, start to exit', times.whole, times.node, 4);
+  row('The same on a terminal', times.wholeOnTerminal, times.nodeOnTerminal, 4);
 }

@@ -1,9 +1,11 @@
 // The relay beside `script`, which does the same job in C: throughput, and the time from a key to its echo.
 import fs from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pty from 'node-pty';
 import { quote } from 'shell-quote';
 import { createSandbox, TORI } from '../test/support/sandbox.ts';
-import { median, race, report } from './measure.ts';
+import { importFiles } from './large-repository.ts';
+import { median, percentile, race, report } from './measure.ts';
 
 const MEGABYTES = 100;
 const KEYS = 500;
@@ -33,6 +35,24 @@ try {
   });
   report('Keystroke echo', tori, 'script', script);
   report('Keystroke echo, added', tori - direct, 'the limit', 1, 1);
+
+  importFiles(box, 'files', 50_000);
+  box.git('checkout', '-q', 'files');
+  const alone = await echoDuring(['sh', '-c', busyAgent('true', 'sleep 2')]);
+  const during = await echoDuring(relays.tori(busyAgent('find big -type f -exec truncate -s 1 {} +', 'ls >/dev/null')));
+  report(
+    'Keystroke echo, added while a snapshot of 50,000 changed files runs',
+    median(during) - median(alone),
+    'the limit',
+    1,
+    1,
+  );
+  report(
+    `The same at the 99th percentile, of ${during.length} keys`,
+    percentile(during, 0.99) - percentile(alone, 0.99),
+    'the limit',
+    1,
+  );
 } finally {
   box.remove();
 }
@@ -68,6 +88,30 @@ async function echo(relay: (script: string) => string[]): Promise<number> {
   terminal.write('x');
   await exited;
   return median(times);
+}
+
+/** It echoes keys from `@` to `#`, while `held` runs. Under tori that waits for the snapshot of what `change` did. */
+function busyAgent(change: string, held: string): string {
+  return `stty raw -echo; exec 3<&0; dd bs=1 <&3 2>/dev/null & ${change}; printf @; ${held}; printf '#'; kill $!`;
+}
+
+/** A key every few milliseconds, so that the times sample the whole snapshot. */
+async function echoDuring(command: string[]): Promise<number[]> {
+  const terminal = open(command);
+  const exited = next(terminal.onExit);
+  let seen = '';
+  terminal.onData((data) => (seen += data));
+  while (!seen.includes('@')) await next(terminal.onData);
+  const times: number[] = [];
+  while (!seen.includes('#')) {
+    const start = performance.now();
+    terminal.write('x');
+    await next(terminal.onData);
+    times.push(performance.now() - start);
+    await sleep(3);
+  }
+  await exited;
+  return times;
 }
 
 function open([file, ...args]: string[]): pty.IPty {
