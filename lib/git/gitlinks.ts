@@ -28,7 +28,8 @@ function readGitlinks(index: Buffer, hashBytes: number): string[] {
   let length = 0;
   let at = HEADER;
   for (let left = index.readUInt32BE(8); left > 0 && at + HASH_AT + hashBytes + 2 < index.length; left--) {
-    const flags = index.readUInt16BE(at + HASH_AT + hashBytes);
+    // Byte by byte, which is several times quicker in code that runs once, and an agent's start waits for this.
+    const flags = ((index[at + HASH_AT + hashBytes] as number) << 8) | (index[at + HASH_AT + hashBytes + 1] as number);
     let start = at + HASH_AT + hashBytes + (flags & EXTENDED ? 4 : 2);
     let kept = 0;
     if (compressed) {
@@ -40,7 +41,7 @@ function readGitlinks(index: Buffer, hashBytes: number): string[] {
     length = (flags & 0xfff) < 0xfff ? flags & 0xfff : kept + index.indexOf(0, start) - start;
     const end = start + length - kept;
     if (end < start || end > index.length) break;
-    const isGitlink = (index.readUInt32BE(at + MODE_AT) & 0o170000) === 0o160000;
+    const isGitlink = (((index[at + MODE_AT + 2] as number) << 8) & 0o170000) === 0o160000;
     if (compressed || isGitlink) index.copy(name, kept, start, end);
     if (isGitlink) found.push(name.toString('utf8', 0, length));
     at = compressed ? end + 1 : at + ((end - at + 8) & ~7);

@@ -1,12 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { realPath } from '../paths.ts';
+import { stampOf } from '../trust/files.ts';
 
 const POLL_MS = 100;
 
-/** Calls back soon after the file may have changed, until the function that it gives is called. At rest it costs nothing. */
+/** Calls back soon after the file has changed, until the function that it gives is called. At rest it costs nothing. */
 export function watchFile(file: string, onChange: () => void): () => void {
   let watcher: fs.FSWatcher | undefined;
+  let stamp = stampOf(file);
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
     clearTimeout(timer);
@@ -31,7 +33,7 @@ export function watchFile(file: string, onChange: () => void): () => void {
       // The system's watches are used up.
       fs.watchFile(file, { interval: POLL_MS, persistent: false }, again);
     }
-    onChange();
+    if (stamp !== (stamp = stampOf(file))) onChange();
   };
   again();
   return stop;

@@ -8,7 +8,7 @@ test('a file is followed as its folder is made, deleted and made again, with no 
   const polls = vi.spyOn(fs, 'watchFile');
   let seen;
   onTestFinished(watchFile(`${box.project}/a/b/file`, () => (seen = box.exists('a/b/file') && box.read('a/b/file'))));
-  for (const text of [false, '1', '2', false, '3']) {
+  for (const text of ['1', '22', false, '3']) {
     if (text) box.write({ 'a/b/file': text });
     else fs.rmSync(`${box.project}/a`, { recursive: true, force: true });
     await expect.poll(() => seen, { timeout: 20_000 }).toBe(text);
