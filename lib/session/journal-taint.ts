@@ -6,7 +6,7 @@ import { text } from '../stored/fields.ts';
 import { getJson, putJson } from '../stored/files.ts';
 import type { JournalRecord } from './records.ts';
 
-export const DAMAGED = 'whatever it read where its record is damaged';
+export const DAMAGED = 'whatever a damaged record may hide';
 
 const COPY = v.object({ source: text });
 

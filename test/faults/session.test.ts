@@ -138,7 +138,7 @@ test.each([
   damage(`${stateOf(box)}/${folder}`, change);
   const second = await startPuppet(box);
   onTestFinished(second.quit);
-  expect((await second.shell('touch c')).message).toMatch(/tainted.*(record is damaged|example.com)/);
+  expect((await second.shell('touch c')).message).toMatch(/tainted.*(damaged record|example.com)/);
   await box.tori(['untaint'], { reject: true });
   await second.quit();
   const third = await startPuppet(box);
