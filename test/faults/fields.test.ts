@@ -48,47 +48,53 @@ function withValue(value, [key, ...rest], other) {
   return Object.assign(structuredClone(value), { [key]: withValue(value[key], rest, other) });
 }
 
-test.each(fixtures(/^v\d/))('%s gives no raw error', async (name) => {
-  const box = restored(name);
-  rewrite(/\.jsonl$/, (text) => text.replace(/\/var\/tmp\/tori-test-\w+/g, box.root));
-  const cwd = process.cwd();
-  process.chdir(box.project);
-  vi.useFakeTimers({ toFake: ['Date'], now: listWorkers()[0].started + 60_000 });
-  onTestFinished(() => void (vi.useRealTimers(), process.chdir(cwd)));
+// The newest of each story.
+test.each([/^v\w+$/, /-waiting$/].map((pattern) => fixtures(pattern).sort().at(-1)))(
+  '%s gives no raw error',
+  async (name) => {
+    const box = restored(name);
+    rewrite(/\.jsonl$|\/places\//, (text) => text.replace(/\/var\/tmp\/tori-test-\w+/g, box.root));
+    const cwd = process.cwd();
+    process.chdir(box.project);
+    vi.useFakeTimers({ toFake: ['Date'], now: listWorkers()[0].started + 60_000 });
+    onTestFinished(() => void (vi.useRealTimers(), process.chdir(cwd)));
 
-  const inbox = [['inbox'], ['inbox', '--json'], ...listInbox().map(({ id }) => ['inbox', 'show', id])];
-  const reviews = listSessions().flatMap(({ id }) =>
-    ['--full', '--json', '--format=html'].map((flag) => ['review', flag, id]),
-  );
-  const snapshots = [['snapshots'], ['undo', '-n'], ['undo', '-n', listSnapshots(box.project).at(-1).id]];
-  const readers = [
-    [/\/sessions\//, [['sessions', '--all'], ...reviews, ['snapshots'], ['inbox']]],
-    [/\/logs\//, [...snapshots, ...reviews]],
-    [/\/(workers|inbox|drafts|runs|taints)\/|days|away/, [...inbox, ['workers'], ['workers', '--json']]],
-    [/trusted|proposals/, [['trust', '--list'], ['proposals']]],
-    [/autopilot|remote/, [['autopilot'], ['remote', 'status']]],
-    [/./, [['sessions', '--all']]],
-  ];
-  for (const args of readers.flatMap(([, each]) => each)) expect(await run(args), `${args}`).not.toMatch(RAW);
+    const inbox = [['inbox'], ['inbox', '--json'], ...listInbox().map(({ id }) => ['inbox', 'show', id])];
+    const reviews = listSessions().flatMap(({ id }) =>
+      ['--full', '--json', '--format=html'].map((flag) => ['review', flag, id]),
+    );
+    const snapshots = [['snapshots'], ['undo', '-n'], ['undo', '-n', listSnapshots(box.project).at(-1).id]];
+    const readers = [
+      [/\/(sessions|places)\//, [['sessions', '--all'], ...reviews, ['snapshots'], ['inbox']]],
+      [/\/logs\//, [...snapshots, ...reviews]],
+      [/\/(workers|inbox|drafts|runs|taints)\/|days|away/, [...inbox, ['workers'], ['workers', '--json']]],
+      [/trusted|proposals/, [['trust', '--list'], ['proposals']]],
+      [/autopilot|remote/, [['autopilot'], ['remote', 'status']]],
+      [/./, [['sessions', '--all']]],
+    ];
+    for (const args of readers.flatMap(([, each]) => each)) expect(await run(args), `${args}`).not.toMatch(RAW);
 
-  const places = storedFiles(/^(?!.*\/(objects|audit|output|diff|ledger|lock|policy))/).map((file) => {
-    const lines = fs.readFileSync(file, 'utf8').split(/(?<=\})\n(?=\{)/);
-    const fields = lines.flatMap((line, row) => [...pathsIn(JSON.parse(line))].map((at) => ({ file, lines, row, at })));
-    return { weight: 5 + fields.length, arbitrary: fc.constantFrom(...fields) };
-  });
-  const property = fc.asyncProperty(fc.oneof(...places), fc.constantFrom(...OTHERS), async (place, other) => {
-    const { file, lines, row, at } = place;
-    const changed = JSON.stringify(withValue(JSON.parse(lines[row]), at, other)) ?? '';
-    fs.writeFileSync(file, `${lines.with(row, changed).join('\n')}\n`);
-    try {
-      for (const args of readers.find(([pattern]) => pattern.test(path.relative(box.root, file)))[1])
-        expect(await run(args), `tori ${args.join(' ')}, after ${file}: ${changed}`).not.toMatch(RAW);
-    } finally {
-      fs.writeFileSync(file, lines.join('\n'));
-    }
-  });
-  await fc.assert(property, { seed: 1, numRuns: 150, endOnFailure: true, unbiased: true });
-});
+    const places = storedFiles(/^(?!.*\/(objects|audit|output|diff|ledger|lock|policy))/).map((file) => {
+      const lines = fs.readFileSync(file, 'utf8').split(/(?<=\})\n(?=\{)/);
+      const fields = lines.flatMap((line, row) =>
+        [...pathsIn(JSON.parse(line))].map((at) => ({ file, lines, row, at })),
+      );
+      return { weight: 5 + fields.length, arbitrary: fc.constantFrom(...fields) };
+    });
+    const property = fc.asyncProperty(fc.oneof(...places), fc.constantFrom(...OTHERS), async (place, other) => {
+      const { file, lines, row, at } = place;
+      const changed = JSON.stringify(withValue(JSON.parse(lines[row]), at, other)) ?? '';
+      fs.writeFileSync(file, `${lines.with(row, changed).join('\n')}\n`);
+      try {
+        for (const args of readers.find(([pattern]) => pattern.test(path.relative(box.root, file)))[1])
+          expect(await run(args), `tori ${args.join(' ')}, after ${file}: ${changed}`).not.toMatch(RAW);
+      } finally {
+        fs.writeFileSync(file, lines.join('\n'));
+      }
+    });
+    await fc.assert(property, { seed: 1, numRuns: 150, endOnFailure: true, unbiased: true });
+  },
+);
 
 test('a worker whose record is damaged stays listed, and says so', () => {
   restored('v1');

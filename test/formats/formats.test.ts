@@ -12,6 +12,7 @@ import { sinceLastLook } from '../../lib/review/looked.ts';
 import { sessionOfConversation } from '../../lib/session/journal-conversations.ts';
 import { listSessions } from '../../lib/session/journal-list.ts';
 import { readHeader, readJournal } from '../../lib/session/journal-read.ts';
+import { taintOf } from '../../lib/session/journal-taint.ts';
 import { loadPolicy } from '../../lib/settings/policy.ts';
 import { loadSettings } from '../../lib/settings/settings.ts';
 import { readLogs } from '../../lib/snapshots/log.ts';
@@ -20,9 +21,9 @@ import { walk } from '../../lib/snapshots/tree.ts';
 import { listProjects } from '../../lib/trust/store.ts';
 import { readAutopilot } from '../../lib/workers/autopilot/store.ts';
 import { listWorkers } from '../../lib/workers/record.ts';
-import { fixtures, restored } from './fixtures.ts';
+import { fixtures, restored, rewrite } from './fixtures.ts';
 
-describe.each(fixtures(/^v\d+$/))('%s', (name) => {
+describe.each(fixtures(/^v\w+$/))('%s', (name) => {
   let box, session, project;
   beforeEach(() => {
     box = restored(name);
@@ -85,6 +86,14 @@ describe.each(fixtures(/^v\d+$/))('%s', (name) => {
     expect(readAutopilot().jobs).toMatchObject([{ prompt: 'Write the docs' }]);
     expect(JSON.stringify(listInbox())).toContain('terraform apply');
     expect(readRemote().devices).toMatchObject([{ name: 'Phone' }]);
+  });
+
+  test('a taint, and where the folder was, which v1 had no copy of', () => {
+    const [birth] = Object.values(readHeader(session).births ?? {});
+    expect(taintOf(session.id, name === 'v1' ? readJournal(session) : [])).toBe('example.com');
+    if (name === 'v1') return;
+    rewrite(/\/places\//, (text) => text.replace(']', ',"/moved"]'));
+    expect([readHeader(session).project, birth]).toEqual(['/moved', expect.stringMatching(/^\d+-\d+$/)]);
   });
 
   test('days of use, and looks', () => {

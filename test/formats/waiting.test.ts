@@ -10,7 +10,7 @@ import { takeMessages } from '../../lib/workers/messages.ts';
 import { listWorkers } from '../../lib/workers/record.ts';
 import { fixtures, restored } from './fixtures.ts';
 
-describe.each(fixtures(/^v\d+-waiting$/))('%s', (name) => {
+describe.each(fixtures(/^v\w+-waiting$/))('%s', (name) => {
   let worker;
   beforeEach(() => {
     restored(name);

@@ -1,0 +1,3 @@
+policy:
+  commands:
+    terraform: deny
