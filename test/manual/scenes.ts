@@ -3,6 +3,7 @@
 import { server } from '../remote/support.ts';
 import { TORI } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';
+import { eventually, itemsOf } from '../workers/support.ts';
 import { workInShop } from './shop.ts';
 
 async function session(box) {
@@ -63,11 +64,18 @@ export const SCENES = {
     id: (line) => (/ (follow|log) /.test(line) ? box.spawn([]) : box.spawn([], { until: 'never' })),
   }),
 
-  // One tainted worker, which asks about one command after another.
-  async inbox(box) {
-    const commands = Array.from({ length: 20 }, (_, index) => `mkdir ${index}`);
-    await box.spawn(['--wait'], { fetch: 'https://docs.example.invalid' }, ...commands);
-    return { id: async () => (await box.asked()).id };
+  // Each example gets a tainted worker of its own, since an ask that was answered may be withdrawn a moment later.
+  inbox(box) {
+    let asks = 0;
+    return {
+      async id() {
+        const command = `mkdir ${asks++}`;
+        const ask = () => itemsOf('ask').find(({ what }) => what === command);
+        await box.spawn(['--wait'], { fetch: 'https://docs.example.invalid' }, command);
+        await eventually(ask).toBeDefined();
+        return ask().id;
+      },
+    };
   },
 
   // The examples then use the free port that was saved here.
