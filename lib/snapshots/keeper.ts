@@ -14,7 +14,7 @@ const PATIENCE_MS = 60_000;
 /** The agent starts first, and one that exits at once never pays for a thread. */
 const START_DELAY_MS = 150;
 /** While the main thread keeps up, the thread starts when no one is likely to be waiting. */
-const AFTER_EARLY_MS = 1000;
+const AFTER_EARLY_MS = { usual: 1000, duringCall: 10_000 };
 
 export interface Keeper {
   /** The snapshot's id. With `wholeTurn`, every change until the turn ends is the agent's, and the wait has no limit. */
@@ -46,7 +46,7 @@ export function openKeeper(options: KeeperOptions): Keeper {
 
   const ask = async <Name extends Method>(method: Name, ...args: Request<Name>['args']): Promise<unknown> => {
     const done = !thread.started && !closed && early.attempt(method, args);
-    if (done) thread.startIn(AFTER_EARLY_MS);
+    if (done) thread.startIn(method === 'beforeCall' ? AFTER_EARLY_MS.duringCall : AFTER_EARLY_MS.usual);
     return done ? done.value : thread.ask(method, ...args);
   };
   const snapshot = (asked: Promise<unknown>): Promise<string> =>
