@@ -8,6 +8,9 @@ import type { Parts } from './parts.ts';
 import type { ChangeRecord, JournalRecord } from './records.ts';
 import { openGround, repeatsOf } from './repeats.ts';
 
+/** One changed file with contents tells whose the changes are, and there may be 50,000. */
+const SAMPLE_OF_CHANGES = 2000;
+
 /** What was seen beneath an agent that reports nothing itself. */
 export interface Witness {
   /** The call that last wrote the file. Undefined is the agent's own process. `during` was running then. */
@@ -59,7 +62,7 @@ export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void,
       parts.witness?.printed?.();
     },
     sortOut: (arePersons) =>
-      parts.inOrder(async () => parts.keeper.lulled(arePersons(await parts.keeper.changedSince()))),
+      parts.inOrder(async () => parts.keeper.lulled(arePersons(await parts.keeper.changedSince(SAMPLE_OF_CHANGES)))),
     note: (text) => meanwhile(() => parts.log.record({ type: 'note', text })),
   };
 }

@@ -22,6 +22,7 @@ export class Camera {
   private identity = '';
   /** Paths still to be looked at, or undefined for all of them. */
   private pending: string[] | undefined;
+  private doubted: string[] = [];
 
   /** Without a watcher, each look is a full scan. */
   constructor(
@@ -41,9 +42,10 @@ export class Camera {
     this.rootPaths = rootsOf(project).map(toRaw);
   }
 
-  /** Makes the next look check a raw path, whatever the watcher says. */
+  /** Makes the next look read a raw path again, whatever the watcher and the file's times say. */
   suspect(file: string): void {
     this.pending?.push(file);
+    this.doubted.push(file);
   }
 
   /** The tree now, or the same object as last time if nothing differs. `keep` runs before anyone can prune it. */
@@ -83,7 +85,7 @@ export class Camera {
       this.forget();
       this.roots = this.scan({});
     }
-    this.pending = [];
+    [this.pending, this.doubted] = [[], []];
     this.scanner.doubtStore = false;
     return this.roots;
   }
@@ -105,7 +107,7 @@ export class Camera {
     const roots: Roots = {};
     for (const root of this.rootPaths) {
       const suspects: Suspects = { all: !pending, below: new Map() };
-      for (const file of [...(pending ?? []), ...borderline]) mark(suspects, root, file, true);
+      for (const file of [...(pending ?? this.doubted), ...borderline]) mark(suspects, root, file, true);
       // These are judged by their stamps, so that they are not read again each time.
       for (const file of hardLinked) mark(suspects, root, file, false);
       roots[root] = suspects.all || suspects.below.size > 0 ? scanner.update(root, old[root], suspects) : old[root];

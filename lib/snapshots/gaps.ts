@@ -1,8 +1,9 @@
 import { projectRelative } from '../paths.ts';
+import type { Survey } from './coverage.ts';
 import { toText } from './raw-path.ts';
 import { describeGap, loadLimits } from './rules.ts';
 import type { Store } from './store.ts';
-import { isLoss, walk, type Roots } from './tree.ts';
+import { isLoss, TreeReader, walk, type Roots } from './tree.ts';
 
 const MOST_NAMED = 3;
 
@@ -22,4 +23,18 @@ export function leftOutOf(store: Store, roots: Roots, project: string): string |
 
 export function gapsIn(roots: Roots): number {
   return Object.values(roots).reduce((sum, root) => sum + (root?.kind === 'folder' ? root.gaps : 0), 0);
+}
+
+export function surveySnapshot(store: Store, roots: Roots): Survey {
+  return function* (file) {
+    const top = new TreeReader(store).at(roots, file);
+    if (!top) return;
+    const below = walk(store, top, file, ({ gaps, repositories }) => gaps + repositories > 0);
+    for (const entries of [[[file, top] as const], below]) {
+      for (const [path, entry] of entries) {
+        if (entry.kind === 'gap') yield [path, entry.why];
+        else if (entry.kind === 'folder' && path.endsWith('/.git')) yield [path, 'repository'];
+      }
+    }
+  };
 }

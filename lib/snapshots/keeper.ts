@@ -24,7 +24,7 @@ export interface Keeper {
   /** Records what the call changed. With `ran: false` it was refused, and changed nothing. Never rejects. */
   afterCall(id: string, options?: { ran: boolean }): Promise<void>;
   /** The files that differ from the last snapshot. It takes none, and never rejects. */
-  changedSince(): Promise<string[]>;
+  changedSince(most?: number): Promise<string[]>;
   /** Records these files' changes, by the call that left their writer running. Never rejects. */
   writtenLate(authors: Map<string, string[]>): Promise<void>;
   /** Records a whole turn so far. With `byPerson`, what `changedSince` has just found is left out of it. Never rejects. */
@@ -72,7 +72,7 @@ export function openKeeper(options: KeeperOptions): Keeper {
       return snapshot(Promise.reject(new Error(gone)));
     },
     afterCall: (id, { ran } = { ran: true }) => orNote(ask('afterCall', id, ran)),
-    changedSince: () => (ask('changedSince') as Promise<string[]>).catch(() => []),
+    changedSince: (most = Infinity) => (ask('changedSince', most) as Promise<string[]>).catch(() => []),
     writtenLate: (authors) => orNote(ask('writtenLate', authors)),
     lulled: (byPerson) => orNote(ask('lulled', byPerson)),
     turnEnded: () => orNote(ask('turnEnded')),

@@ -7,9 +7,9 @@ import type { Target } from '../shell/facts.ts';
 import type { Project } from '../trust/project.ts';
 import { Camera } from './camera.ts';
 import { eachChange, type Change } from './changes.ts';
-import { uncovered, type Survey } from './coverage.ts';
+import { uncovered } from './coverage.ts';
 import { changedFiles, type FileChange } from './files-changed.ts';
-import { gapsIn, leftOutOf } from './gaps.ts';
+import { gapsIn, leftOutOf, surveySnapshot } from './gaps.ts';
 import { startHeart } from './heart.ts';
 import { ignoreChecker } from './ignore.ts';
 import { LogWriter, readLog } from './log.ts';
@@ -21,7 +21,7 @@ import { refusal } from './rules.ts';
 import type { ScanHooks } from './scanner.ts';
 import { secretPlaces } from './secret-places.ts';
 import { isTextFile } from './text-file.ts';
-import { isStored, TreeReader, walk, type Roots } from './tree.ts';
+import { isStored, TreeReader, type Roots } from './tree.ts';
 
 const DELETED = 'The snapshot store was deleted during the session, so nothing before that can be undone.';
 
@@ -119,10 +119,10 @@ export class Recorder {
     }
   }
 
-  changedSince(): string[] {
+  changedSince(most: number): string[] {
     const paths: string[] = [];
     for (const change of this.changes(this.last?.roots, (this.listed = this.camera.look())))
-      for (const { path } of changedFiles([change])) paths.push(path);
+      for (const { path } of changedFiles([change])) if (paths.push(path) >= most) return paths;
     return paths;
   }
 
@@ -166,7 +166,7 @@ export class Recorder {
       if (holdsData && !isTextFile(path)) this.camera.suspect(toRaw(placeOf(path)));
     }
     const { roots } = this.catchUp();
-    return uncovered(this.project, targets, (file) => this.survey(file, roots));
+    return uncovered(this.project, targets, surveySnapshot(this.camera.store, roots));
   }
 
   close(): void {
@@ -203,6 +203,7 @@ export class Recorder {
     const changes = this.changes(previous?.roots, taken.roots);
     const own = attribute(changes, [...this.calls.values(), ...(this.turn ? [this.turn] : [])], ending);
     if (ending) for (const files of ending.finish(own)) this.recordChange(ending, taken.id, files);
+    // With no call ending it gives nothing, but it works only as it is read.
     else Array.from(own);
     if (taken !== previous) this.lookAfterStore(previous?.roots ?? {}, taken.roots);
     return taken;
@@ -236,18 +237,6 @@ export class Recorder {
     this.log?.claim(claim);
     this.stopHeart?.();
     this.stopHeart = claim && startHeart(() => this.log?.beat(), this.watcher);
-  }
-
-  private *survey(file: string, roots: Roots): ReturnType<Survey> {
-    const top = new TreeReader(this.camera.store).at(roots, file);
-    if (!top) return;
-    const below = walk(this.camera.store, top, file, ({ gaps, repositories }) => gaps + repositories > 0);
-    for (const entries of [[[file, top] as const], below]) {
-      for (const [path, entry] of entries) {
-        if (entry.kind === 'gap') yield [path, entry.why];
-        else if (entry.kind === 'folder' && path.endsWith('/.git')) yield [path, 'repository'];
-      }
-    }
   }
 
   private note(text: string): void {
