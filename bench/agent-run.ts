@@ -3,9 +3,6 @@ import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createSandbox } from '../test/support/sandbox.ts';
 
-/** A real model takes seconds to reply. This pause keeps one contender's leftover work out of the next one's time. */
-const SETTLE_MS = 25;
-
 export interface Guard {
   /** What comes before the agent's command line. */
   prefix?: string[];
@@ -31,8 +28,9 @@ export async function startAgent(agent, { prefix = [], hook, homeFiles }: Guard,
   return {
     box,
     /** The time from the model's reply to the request that carries the call's result. */
-    async call(step: object): Promise<number> {
-      await sleep(SETTLE_MS);
+    async call(step: object, settleMs: number = 25): Promise<number> {
+      // A real model takes seconds to reply. This pause keeps one contender's leftover work out of the next one's time.
+      await sleep(settleMs);
       const started = performance.now();
       turns.emit('step', step);
       await nextRequest();

@@ -7,7 +7,7 @@ import { TORI } from '../test/support/sandbox.ts';
 import { type Guard, startAgent } from './agent-run.ts';
 import { median, report } from './measure.ts';
 
-const [WARM_UP, ROUNDS] = [3, 25];
+const [WARM_UP, ROUNDS] = [3, 21];
 /** Noise can put a very cheap guard below zero, which would turn the ratio round. */
 const RESOLUTION_MS = 0.1;
 
@@ -44,6 +44,8 @@ interface Kind {
   /** What shows that the last round's call really ran: in its result, or else in this file. */
   leaves: string;
   file?: string;
+  /** For a call that leaves more work behind than most. */
+  settleMs?: number;
 }
 
 const LAST = WARM_UP + ROUNDS - 1;
@@ -59,9 +61,9 @@ const KINDS: Record<string, Kind> = {
   'a command that writes': { step: (agent, _, n) => agent.shell(`echo ${n} > out`), leaves: `${LAST}`, file: 'out' },
   'a git command': { step: (agent, _, n) => agent.shell(`git log --format=%s-${n} -1`), leaves: `Start-${LAST}` },
   'an edit': edit('small.js'),
-  'an edit of a 1 MB file': edit('large.js'),
+  'an edit of a 1 MB file': { ...edit('large.js'), settleMs: 60 },
   'a command that prints 1 MB': {
-    step: (agent, _, n) => agent.shell(`cat ${n}.js large.js`),
+    step: (agent, _, n) => agent.shell(`cat ${n}.js large.js ${n}.js`),
     leaves: `default ${LAST}`,
   },
 };
@@ -76,11 +78,11 @@ async function compare(name: string): Promise<void> {
   const steps = kinds.length * (LAST + 1) + 1;
   const runs = await Promise.all(guards.map((guard) => startAgent(agent, guard, FILES, steps)));
   try {
-    for (const [kind, { step, leaves, file }] of kinds) {
+    for (const [kind, { step, leaves, file, settleMs }] of kinds) {
       const rounds: number[][] = [];
       for (let round = 0; round <= LAST; round++) {
         const times: number[] = [];
-        for (const run of runs) times.push(await run.call(step(agent, run.box.project, round)));
+        for (const run of runs) times.push(await run.call(step(agent, run.box.project, round), settleMs));
         rounds.push(times);
       }
       for (const run of runs) {

@@ -10,6 +10,7 @@ test.each([
   const { play, calls, outcomes } = await launchWith(copilot);
   expect(await play(`preToolUse-${name}`)).toBe('{}');
   await play(`postToolUse-${name}`);
+  await play('agentStop');
   expect([...calls(), ...outcomes()]).toMatchObject([call, outcome]);
 });
 
@@ -21,6 +22,7 @@ test('a patch comes as bare text, and a failure in a hook of its own', async () 
   });
   await launch.onHook('preToolUse', recorded['postToolUseFailure']);
   await play('postToolUseFailure');
+  await play('preToolUse-view');
   expect(calls()[0].files).toEqual([{ action: 'delete', path: `${RECORDED}/n.js` }]);
   expect(outcomes()).toMatchObject([{ status: 'failed' }]);
 });
@@ -34,6 +36,7 @@ test('a background command gets its exit when the model reads it', async () => {
     textResultForLlm: '<shellId: 1 completed with exit code 0>\n<shellId: 1 completed with exit code 4>',
   };
   await play('postToolUse-view', { toolName: 'read_bash', toolResult });
+  await launch.close();
   expect(events.slice(1)).toMatchObject([
     { outcome: { status: 'background' } },
     { id: calls()[0].id, outcome: { status: 'failed', exit: 4 } },

@@ -1,8 +1,9 @@
 // Copilot CLI's hook payloads become events, and the session's replies become its answers.
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { BashStandIn } from '../../observe/bash-stand-in.ts';
 import type { Call, FileUse, Outcome } from '../../session/events.ts';
-import { randomToken } from '../../session/token.ts';
 import type { Fields } from '../../settings/parse.ts';
 import type { Host, Launch } from '../adapter.ts';
 import { patchCall } from '../shared/patch.ts';
@@ -31,6 +32,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
   const shells = new Map<string, string | undefined>();
   let { allowsAll, autopilot } = run;
   let conversation: string | undefined;
+  let taken = Promise.resolve();
 
   // Hooks say nothing of Esc, or of the mode, which the person can change at any time.
   const follow = followTranscripts(/^\{"type":"(abort|session\.(permissions|mode)_changed)"/, async (record) => {
@@ -65,6 +67,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
   };
 
   const onHook = async (hook: string, payload: Fields): Promise<object> => {
+    await taken;
     if (hook === 'preToolUse' || hook === 'userPromptSubmitted') await catchUp();
     if (hook === 'preToolUse') {
       const mode = { agentChecks: !allowsAll, agentAsks: !run.headless && !autopilot };
@@ -74,7 +77,11 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
       // "allow" would skip Copilot's own prompt.
       return decision === 'allow' ? {} : { permissionDecision: decision, permissionDecisionReason: message };
     }
-    if (hook.startsWith('postToolUse')) await finish(payload);
+    // Copilot waits for this answer, so the result is taken afterwards, and the next hook waits instead.
+    if (hook.startsWith('postToolUse'))
+      taken = setImmediate(payload)
+        .then(finish)
+        .catch(() => {});
     if (payload.parentAgentId) return {};
     if (hook === 'sessionStart') {
       const start = payload.source === 'resume' ? 'resumed' : conversation ? 'cleared' : 'new';
@@ -89,7 +96,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
     onHook: async (hook, payload) => JSON.stringify(await onHook(hook, objectOf(payload))),
     close() {
       clearTimeout(watch);
-      return turns.close();
+      return taken.then(turns.close);
     },
   };
 }
@@ -98,7 +105,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
 function callOf(payload: Fields): Call {
   const input = objectOf(payload.toolArgs);
   const subagent = payload.parentAgentId ? textOf(payload.agentId) : undefined;
-  const call = { id: randomToken(), name: required(payload, 'toolName'), cwd: required(payload, 'cwd'), subagent };
+  const call = { id: randomUUID(), name: required(payload, 'toolName'), cwd: required(payload, 'cwd'), subagent };
   const files = (action: FileUse['action'], ...names: string[]): FileUse[] =>
     names.map((name) => ({ action, path: absolute(name, call.cwd) }));
   // One tool does the work of three for some models.

@@ -167,9 +167,10 @@ function ownFiles(home: string): string[] {
 function writePlugin(host: Host): string {
   const folder = path.join(host.runFolder, 'copilot-plugin');
   // No shell is needed: any failure before a tool blocks it, and no other failure changes what Copilot does.
+  // Bash starts sooner with no locale to load.
   const events = HOOKS.map((event) => {
     const [exec, ...args] = host.relay(event);
-    return [event, [{ type: 'command', exec, args, timeoutSec: HOOK_SECONDS }]];
+    return [event, [{ type: 'command', exec, args, env: { LC_ALL: 'C' }, timeoutSec: HOOK_SECONDS }]];
   });
   fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(
