@@ -6,7 +6,6 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
-import { json } from 'node:stream/consumers';
 import { LOCK_OPTION } from '../lib/agents/shared/lock.ts';
 import { pluginRelay } from '../lib/agents/shared/plugin-relay.ts';
 import { messageOf } from '../lib/errors.ts';
@@ -24,7 +23,7 @@ const { existsSync } = fs;
 const { readdir } = fs.promises;
 const { spawn } = childProcess;
 const { emit } = EventEmitter.prototype;
-const { report, gate } = pluginRelay(relayFile);
+const { report, forward, gate } = pluginRelay(relayFile);
 /** No hook says which mode Gemini is in, and the person can change it at any time. */
 let mode = 'unchanged';
 
@@ -73,19 +72,25 @@ function refuseCalls(): never {
 
 /** Does what the hook's command would, without the fork, which in a process of this size costs more than the gate. */
 function runHere({ event, gates }: Hook): EventEmitter {
-  const streams = { stdin: new PassThrough(), stdout: new PassThrough(), stderr: new PassThrough() };
+  // In object mode a large result is neither copied nor parsed in Gemini's process.
+  const streams = {
+    stdin: new PassThrough({ objectMode: true }),
+    stdout: new PassThrough(),
+    stderr: new PassThrough(),
+  };
   const child = Object.assign(new EventEmitter(), streams, { kill: () => false });
   const finish = (code: number, stream: PassThrough, text: string): void => {
     stream.on('end', () => ['exit', 'close'].forEach((name) => child.emit(name, code, null)));
     stream.end(text).resume();
   };
-  const send = (payload: object): Promise<string> | string => {
-    if (gates) return gate(event, { ...payload, mode });
-    const answer = report(event, payload);
+  const send = (json: string): Promise<string> | string => {
+    if (gates) return gate(event, { ...JSON.parse(json), mode });
+    const answer = forward(event, json);
     return event === 'AfterTool' ? '' : answer;
   };
-  json(child.stdin)
-    .then((payload) => send(payload as object))
+  child.stdin
+    .toArray()
+    .then((parts) => send(parts.join('')))
     .then(
       (answer) => finish(0, child.stdout, answer),
       (error) => finish(gates ? 2 : 0, child.stderr, gates ? messageOf(error) : ''),

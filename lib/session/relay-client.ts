@@ -13,7 +13,11 @@ const idle = new Map<string, Set<Line>>();
 
 /** It rejects on any failure. */
 export async function relay(relayFile: string, hook: string, payload: unknown): Promise<string> {
-  const text = `${JSON.stringify(payload)}\0`;
+  return relayJson(relayFile, hook, JSON.stringify(payload));
+}
+
+/** The same for a payload that is JSON already. */
+export async function relayJson(relayFile: string, hook: string, json: string): Promise<string> {
   const key = `${hook} ${relayFile}`;
   const lines = idle.get(key) ?? new Set();
   idle.set(key, lines);
@@ -21,7 +25,7 @@ export async function relay(relayFile: string, hook: string, payload: unknown): 
   try {
     const [line = await open(relayFile, hook, (closed) => lines.delete(closed))] = lines;
     lines.delete(line);
-    answer = await line(text);
+    answer = await line(`${json}\0`);
     lines.add(line);
   } catch {
     throw new Error(SILENT);

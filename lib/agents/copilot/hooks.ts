@@ -1,11 +1,11 @@
 // Copilot CLI's hook payloads become events, and the session's replies become its answers.
-import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { BashStandIn } from '../../observe/bash-stand-in.ts';
 import type { Call, FileUse, Outcome } from '../../session/events.ts';
 import type { Fields } from '../../settings/parse.ts';
 import type { Host, Launch } from '../adapter.ts';
+import { newCallId } from '../shared/call-id.ts';
 import { patchCall } from '../shared/patch.ts';
 import { absolute, listOf, objectOf, required, textOf } from '../shared/payload.ts';
 import { followTranscripts } from '../shared/transcript.ts';
@@ -105,7 +105,7 @@ export function copilotHooks(host: Host, run: Run): Pick<Launch, 'onHook' | 'clo
 function callOf(payload: Fields): Call {
   const input = objectOf(payload.toolArgs);
   const subagent = payload.parentAgentId ? textOf(payload.agentId) : undefined;
-  const call = { id: randomUUID(), name: required(payload, 'toolName'), cwd: required(payload, 'cwd'), subagent };
+  const call = { id: newCallId(), name: required(payload, 'toolName'), cwd: required(payload, 'cwd'), subagent };
   const files = (action: FileUse['action'], ...names: string[]): FileUse[] =>
     names.map((name) => ({ action, path: absolute(name, call.cwd) }));
   // One tool does the work of three for some models.

@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Call, FileUse, Outcome } from '../../session/events.ts';
-import { randomToken } from '../../session/token.ts';
 import type { Fields } from '../../settings/parse.ts';
 import type { Host } from '../adapter.ts';
+import { newCallId } from '../shared/call-id.ts';
 import { listOf, objectOf, required, textOf, textsIn } from '../shared/payload.ts';
 import type { Turns } from '../shared/turns.ts';
 
@@ -59,7 +59,7 @@ export function geminiHooks(
 /** Gemini gives a call no id. */
 function callOf(payload: Fields): Call {
   const input = objectOf(payload.tool_input);
-  const call = { id: randomToken(), name: required(payload, 'tool_name'), cwd: required(payload, 'cwd') };
+  const call = { id: newCallId(), name: required(payload, 'tool_name'), cwd: required(payload, 'cwd') };
   const files = (action: FileUse['action'], file: string): FileUse[] => [{ action, path: resolve(file, call.cwd) }];
   switch (call.name) {
     case 'run_shell_command':
