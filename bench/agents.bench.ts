@@ -65,6 +65,7 @@ const KINDS: Record<string, Kind> = {
   'a command that prints 1 MB': {
     step: (agent, _, n) => agent.shell(`cat ${n}.js large.js ${n}.js`),
     leaves: `default ${LAST}`,
+    settleMs: 60,
   },
 };
 

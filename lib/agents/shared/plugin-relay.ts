@@ -1,4 +1,8 @@
+import { setTimeout } from 'node:timers/promises';
 import { relay, relayJson } from '../../session/relay-client.ts';
+
+/** Sending this much takes the agent's own thread, so the agent first gets a moment to send it to its model. */
+const LARGE = { length: 256 * 1024, waitMs: 20 };
 
 export interface PluginRelay {
   /** It need not be waited for, and a failure gives no answer. */
@@ -17,7 +21,11 @@ export function pluginRelay(relayFile: string): PluginRelay {
   const inTurn = (send: () => Promise<string>): Promise<string> => (reported = reported.then(send).catch(() => ''));
   return {
     report: (hook, payload) => inTurn(() => relay(relayFile, hook, payload)),
-    forward: (hook, json) => inTurn(() => relayJson(relayFile, hook, json)),
+    forward: (hook, json) =>
+      inTurn(async () => {
+        if (json.length > LARGE.length) await setTimeout(LARGE.waitMs);
+        return relayJson(relayFile, hook, json);
+      }),
     gate: (hook, payload) => reported.then(() => relay(relayFile, hook, payload)),
     drained: () => reported,
   };
