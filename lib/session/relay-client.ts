@@ -8,7 +8,7 @@ const SILENT =
 /** Sends one payload, and gives the answer with its sign. */
 type Line = (payload: string) => Promise<string>;
 
-/** The lines that wait for another payload, by relay file and hook. Making one costs more than the gate does. */
+/** The lines that wait for another payload, by hook and run. Making one costs more than the gate does. */
 const idle = new Map<string, Set<Line>>();
 
 /** It rejects on any failure. */
@@ -18,12 +18,13 @@ export async function relay(relayFile: string, hook: string, payload: unknown): 
 
 /** The same for a payload that is JSON already. */
 export async function relayJson(relayFile: string, hook: string, json: string): Promise<string> {
-  const key = `${hook} ${relayFile}`;
-  const lines = idle.get(key) ?? new Set();
-  idle.set(key, lines);
   let answer: string;
   try {
-    const [line = await open(relayFile, hook, (closed) => lines.delete(closed))] = lines;
+    // Read each time: a run whose folder is gone has lost its git settings too, and must let nothing through.
+    const address = readFileSync(relayFile, 'utf8').trimEnd();
+    const lines = idle.get(`${hook} ${address}`) ?? new Set();
+    idle.set(`${hook} ${address}`, lines);
+    const [line = await open(address, hook, (closed) => lines.delete(closed))] = lines;
     lines.delete(line);
     answer = await line(`${json}\0`);
     lines.add(line);
@@ -34,8 +35,8 @@ export async function relayJson(relayFile: string, hook: string, json: string): 
   throw new Error(answer.slice(1));
 }
 
-async function open(relayFile: string, hook: string, onClose: (line: Line) => void): Promise<Line> {
-  const [port, greeting, proof, patience] = readFileSync(relayFile, 'utf8').trimEnd().split(' ');
+async function open(address: string, hook: string, onClose: (line: Line) => void): Promise<Line> {
+  const [port, greeting, proof, patience] = address.split(' ');
   const socket = connect({ host: '127.0.0.1', port: Number(port), noDelay: true }).setEncoding('utf8');
   let awaited: { end: string; text: string; resolve(text: string): void; reject(): void } | undefined;
   socket.on('error', () => socket.destroy());

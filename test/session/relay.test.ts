@@ -47,6 +47,20 @@ describe.each(Object.entries(CLIENTS))('the %s client', (_name, client) => {
     );
   });
 
+  test('answers calls that overlap, each with its own answer, and none once the file is gone', async () => {
+    const held = [];
+    const { send, file } = await served(
+      (_hook, payload) =>
+        new Promise((resolve) => {
+          if (held.push(() => resolve(payload)) === 3) for (const answer of held.splice(0).reverse()) answer();
+        }),
+    );
+    expect(await Promise.all([1, 2, 3].map(send))).toEqual(['1', '2', '3']);
+    expect(await Promise.all([4, 5, 6].map(send))).toEqual(['4', '5', '6']);
+    fs.rmSync(file);
+    await expect(send(7)).rejects.toThrow('not answering');
+  });
+
   test('blocks on an exception, with its message', async () => {
     const { send } = await served(() => Promise.reject(new Error('the disk is full')));
     await expect(send({})).rejects.toThrow('the disk is full');
