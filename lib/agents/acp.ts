@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Fields } from '../settings/parse.ts';
 import type { Adapter, Host, Launch } from './adapter.ts';
-import { claudeAcp, installClaudeHooks, refuseClaudeCli } from './claude/acp.ts';
+import { claudeBridge } from './claude/acp.ts';
 import { generic } from './generic.ts';
 import { ADAPTERS, recognise, type Recognised } from './index.ts';
 
@@ -19,19 +19,27 @@ export interface Hooked extends Launch {
   takeApproval(toolCallId: string): boolean;
 }
 
-/** An agent that does not speak ACP itself has a bridge, named after it. */
-const AGENTS: Adapter[] = [
-  claudeAcp,
-  ...ADAPTERS.filter(({ name }) => name !== claudeAcp.name).map((adapter) => ({
-    ...adapter,
-    programs: adapter.programs.flatMap((name) => [name, `${name}-acp`, `${name}-cli`]),
-  })),
-];
+/** A program that speaks ACP for an agent, and takes hooks for it. */
+export interface Bridge extends Pick<AcpAgent, 'adapter' | 'installHooks'> {
+  /** Throws if the command would run the agent without the bridge. */
+  refuse(command: string[], found: Recognised | undefined): void;
+}
+
+const BRIDGES: Bridge[] = [claudeBridge];
+
+/** Any other agent speaks ACP itself, or through a program named after it. */
+const AGENTS: Adapter[] = ADAPTERS.map(
+  (adapter) =>
+    BRIDGES.find((bridge) => bridge.adapter.name === adapter.name)?.adapter ?? {
+      ...adapter,
+      programs: adapter.programs.flatMap((name) => [name, `${name}-acp`, `${name}-cli`]),
+    },
+);
 
 export function recogniseAcp(command: string[]): AcpAgent {
   const [program = '', ...args] = command;
   const found = recognise(command, AGENTS);
-  refuseClaudeCli(command, found);
+  for (const bridge of BRIDGES) bridge.refuse(command, found);
   return found ? describe(found) : { adapter: generic, program: [program], args, name: path.basename(program) };
 }
 
@@ -42,6 +50,6 @@ export function agentCalling(name: string, known: AcpAgent): AcpAgent {
 }
 
 function describe(agent: Recognised): AcpAgent {
-  const installHooks = agent.adapter === claudeAcp ? installClaudeHooks : undefined;
+  const installHooks = BRIDGES.find(({ adapter }) => adapter === agent.adapter)?.installHooks;
   return { ...agent, name: agent.adapter.name, installHooks };
 }

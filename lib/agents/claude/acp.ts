@@ -1,7 +1,7 @@
 // Claude's ACP agent starts one Claude Code for each session, and takes its options from the request's `_meta`.
 import { ToriError } from '../../errors.ts';
 import type { Fields } from '../../settings/parse.ts';
-import type { Hooked } from '../acp.ts';
+import type { Bridge, Hooked } from '../acp.ts';
 import type { Adapter, Host } from '../adapter.ts';
 import { claude } from './index.ts';
 import { recognise, type Recognised } from '../index.ts';
@@ -10,7 +10,7 @@ import { listOf, objectOf, textOf } from '../shared/payload.ts';
 /** It runs Claude Code itself with the other arguments, which is how an editor logs in. */
 const CLI = '--cli';
 
-export const claudeAcp: Adapter = {
+const claudeAcp: Adapter = {
   ...claude,
   programs: ['claude-agent-acp', 'claude-code-acp'],
   packages: ['@agentclientprotocol/claude-agent-acp', '@zed-industries/claude-agent-acp'],
@@ -18,14 +18,16 @@ export const claudeAcp: Adapter = {
     args.includes(CLI) ? claude.isErrand(args.filter((arg) => arg !== CLI)) : /^(-v|--version)$/.test(args[0] ?? ''),
 };
 
-export function refuseClaudeCli(command: string[], found: Recognised | undefined): void {
+export const claudeBridge: Bridge = { adapter: claudeAcp, installHooks, refuse };
+
+function refuse(command: string[], found: Recognised | undefined): void {
   if (recognise(command, [claude]))
     throw new ToriError('claude does not speak ACP. Use tori wrap --acp claude-agent-acp.', 2);
   if (found?.adapter === claudeAcp && found.args.includes(CLI) && !claudeAcp.isErrand(found.args))
     throw new ToriError(`${CLI} starts Claude Code with no hooks. Run tori wrap claude in a terminal instead.`, 2);
 }
 
-export async function installClaudeHooks(host: Host, params: Fields): Promise<Hooked> {
+async function installHooks(host: Host, params: Fields): Promise<Hooked> {
   const meta = objectOf(params._meta);
   const options = objectOf(objectOf(meta.claudeCode).options);
   const env = { ...objectOf(options.env) };
