@@ -11,7 +11,7 @@ import { lock } from './lock.ts';
 /** What the smallest file takes on disk. */
 export const BLOCK = 4096;
 const LOCK_WAIT_MS = 20_000;
-const CHUNK = Buffer.allocUnsafeSlow(1024 * 1024);
+const CHUNK = Buffer.allocUnsafeSlow(256 * 1024);
 
 /** An object was pruned or damaged. */
 export class MissingObject extends ToriError {

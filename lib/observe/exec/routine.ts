@@ -15,6 +15,8 @@ export interface OpenGround {
 /** So long after a change of policy or trust, a running command's programs meet it. */
 const KEEP_MS = 2000;
 const MOST_KEPT = 2000;
+/** xargs and find give lines of 128 KB, which do not come again. */
+const LONGEST_KEY = 4096;
 /** To copy this is to copy the hidden files in it, each under its own name. */
 const WHOLE_FOLDER = /(^|\/)\.\.?\/*$|\/$/;
 
@@ -26,7 +28,8 @@ export class Routines {
   add(start: Start, repeats: Repeats): void {
     if (this.known.size >= MOST_KEPT) this.known.clear();
     const at = Date.now();
-    this.known.set(exactKey(start), { repeats: 'exact', at });
+    const key = exactKey(start);
+    if (key.length <= LONGEST_KEY) this.known.set(key, { repeats: 'exact', at });
     if (repeats !== 'exact') this.known.set(programKey(start), { repeats, at });
   }
 
