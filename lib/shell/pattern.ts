@@ -2,7 +2,8 @@
  * A table's way to name invocations, such as `docker|podman volume rm|prune !--dry-run`.
  * The first word lists programs. The plain words that follow must be its operands, in order, and `...` skips any.
  * A word that starts with `-` must be among its options, and one that starts with `!` must not be there at all.
- * `$` says that no operand is left. `|` separates choices, and `*` stands for any characters.
+ * One that starts with `^` is any operand but these. `$` says that no operand is left.
+ * `|` separates choices, and `*` stands for any characters.
  */
 export class PatternTable<Entry> {
   private readonly byProgram = new Map<string, { words: string[]; entry: Entry }[]>();
@@ -56,11 +57,15 @@ export class PatternTable<Entry> {
       }
       if (word === '...') positions = open;
       else if (word === '$') positions = open.filter((at) => at === operands.length);
-      else positions = open.filter((at) => isSure(at) && isChoice(word, operands[at]?.text)).map((at) => at + 1);
+      else positions = open.filter((at) => isSure(at) && isOperand(word, operands[at]?.text)).map((at) => at + 1);
       if (positions.length === 0) return false;
     }
     return true;
   }
+}
+
+function isOperand(word: string, text: string | undefined): boolean {
+  return word.startsWith('^') ? text !== undefined && !isChoice(word.slice(1), text) : isChoice(word, text);
 }
 
 /** With `generous`, an abbreviation or a letter in a cluster counts: the safe reading when a match adds caution. */

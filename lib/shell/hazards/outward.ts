@@ -10,6 +10,7 @@ const AWS_CHANGES =
   'create-*|put-*|update-*|modify-*|set-*|add-*|attach-*|associate-*|authorize-*|enable-*|register-*|restore-*|rotate-*|import-*|run-*|start-*|send-*|execute-*|cancel-*|failover-*|rebuild-*|reset-*|admin-create-*|admin-set-*|batch-write-*|publish|publish-*|invoke|mb';
 const AWS_EMULATOR =
   '--endpoint-url=http://localhost*|--endpoint-url=http://127.0.0.1*|http://localhost*|http://127.0.0.1*';
+const CLOUD_TOOL_ITSELF = 'config|components|auth|account|extension|emulators|bicep|context';
 const CLOUD_CHANGES =
   'create|update|patch|set|set-*|add|add-*|remove-*|enable|disable|resize|scale|upgrade|restart|import|publish|submit';
 
@@ -89,6 +90,8 @@ export const OUTWARD_HAZARDS = {
       'cargo owner -a|-r|--add|--remove',
       'ko publish|build|apply !--local|-L|--push=false',
       'npm|pnpm|yarn|bun run publish|release !--dry-run',
+      // npm keeps for itself an option that comes before `--`, and runs the script.
+      'npm run publish|release --dry-run !--',
       'twine upload',
       'gem|nuget|helm|oras|crane|docker|podman|buildah|docker-compose push',
       'docker|podman image|compose|manifest push',
@@ -107,11 +110,19 @@ export const OUTWARD_HAZARDS = {
       'pod trunk push',
       'mix hex.publish',
       'mvn|mvnw ... deploy|release:perform|jib:build',
-      'gradle|gradlew ... publish|*:publish|publishTo*|*:publishTo*|publish*Repository|publishPlugins|jib|*:jib !*MavenLocal|--dry-run',
+      'gradle|gradlew ... publish|*:publish|publish*Repository|publishPlugins|jib|*:jib !--dry-run',
+      'gradle|gradlew ... publishTo*|*:publishTo* !*MavenLocal|--dry-run',
       'goreleaser release !--snapshot',
       'semantic-release|release-it !--dry-run',
     ],
-    matches: ['npm --silent publish', 'docker push shop:1', 'gh release create v1', 'python -m twine upload dist/*'],
+    matches: [
+      'npm --silent publish',
+      'docker push shop:1',
+      'gh release create v1',
+      'python -m twine upload dist/*',
+      'npm run release --dry-run',
+      'gradle publishToMavenLocal publish',
+    ],
     spares: ['npm publish --dry-run', 'npm pack', 'docker pull shop'],
   },
   deploy: {
@@ -124,6 +135,7 @@ export const OUTWARD_HAZARDS = {
       'vercel $ !--version|-v',
       'wrangler|supabase|gcloud|aws * ... deploy !--dry-run',
       'aws lambda|ecs|route53|cloudformation update-*|change-*|create-stack !help',
+      'aws deploy push',
       'vercel|heroku|wrangler rollback|promote|redeploy',
       'az webapp|containerapp|functionapp up|deploy',
       'gh-pages',
@@ -148,7 +160,8 @@ export const OUTWARD_HAZARDS = {
     reason: 'Changes a hosted service, which no snapshot covers',
     commands: [
       `aws * ${AWS_CHANGES} !--dry-run|help|configure|update-kubeconfig|start-query|start-live-tail|--generate-cli-skeleton|${AWS_EMULATOR}`,
-      `gcloud|az|doctl|hcloud * ... ${CLOUD_CHANGES} !--dry-run|config|configurations|components|auth|account|extension|emulators|bicep|context`,
+      `gcloud|az|doctl|hcloud ^${CLOUD_TOOL_ITSELF}|alpha|beta ... ${CLOUD_CHANGES} !--dry-run`,
+      `gcloud alpha|beta ^${CLOUD_TOOL_ITSELF} ... ${CLOUD_CHANGES} !--dry-run`,
       'fly|flyctl secrets|scale set|unset|import|count|vm|memory',
       'heroku|netlify config:set|env:set|env:import|ps:scale|ps:restart|restart|addons:create',
       'vercel env|domains|dns|alias add|set|update',
@@ -165,11 +178,15 @@ export const OUTWARD_HAZARDS = {
       'aws s3api put-bucket-acl --bucket b --acl public-read',
       'gcloud run services update a',
       'fly secrets set A=b',
+      'az storage account create -n a',
+      'az webapp config appsettings set --settings A=b',
+      'gcloud beta run services update a',
     ],
     spares: [
       'aws --endpoint-url http://localhost:4566 sqs create-queue',
       'gcloud config set project a',
       'az account set -s a',
+      'gcloud beta config set project a',
     ],
   },
   tunnel: {
