@@ -2,7 +2,7 @@
 // which that was made, which a rename keeps and no copy has. Records keep the paths of their day, and are read as of now.
 import fs from 'node:fs';
 import * as v from 'valibot';
-import { isWithin, statePath } from '../paths.ts';
+import { isWithin, realPath, statePath } from '../paths.ts';
 import { statOf } from '../trust/files.ts';
 import { maybe, text, texts } from './fields.ts';
 import { getJson, putJson } from './files.ts';
@@ -38,13 +38,13 @@ export function birthsOf(folders: string[]): Births {
 
 /** The paths that the folder has had, oldest first. */
 export function pathsOf(folder: string): string[] {
-  return placeOf(birthOf(folder))?.paths ?? [folder];
+  return placeAt(folder, birthOf(folder))?.paths ?? [folder];
 }
 
 /** Records it if the folder is not where tori last saw it, and then has `settle` do what follows from that. */
 export async function noticeMove(folder: string, settle: () => Promise<void>): Promise<void> {
   const birth = birthOf(folder);
-  const place = placeOf(birth);
+  const place = placeAt(folder, birth);
   if (!birth || !place) return;
   const hasMoved = place.paths.at(-1) !== folder;
   if (!hasMoved && !place.unsettled) return;
@@ -74,6 +74,13 @@ export function relocator(births: Births = {}, spell = (path: string): string =>
 export function birthOf(folder: string): string | undefined {
   const stats = statOf(folder);
   return stats && stats.birthtimeNs > 0n ? `${stats.ino}-${stats.birthtimeNs}` : undefined;
+}
+
+/** A bind mount, or a file system's own snapshot, shows one birth at two paths. Then nothing has moved. */
+function placeAt(folder: string, birth: string | undefined): Place | undefined {
+  const place = placeOf(birth);
+  const last = place?.paths.at(-1) ?? folder;
+  return last !== folder && birthOf(last) === birth && realPath(last) === last ? undefined : place;
 }
 
 function placeOf(birth: string | undefined): Place | undefined {

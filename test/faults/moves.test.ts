@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { readLogs } from '../../lib/snapshots/log.ts';
 import { snapshotFinder } from '../../lib/snapshots/find.ts';
 import { Store } from '../../lib/snapshots/store.ts';
+import { birthsOf, noticeMove, pathsOf } from '../../lib/stored/places.ts';
 import { startSession } from '../snapshots/support.ts';
 import { startPuppet } from '../support/puppet.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -84,4 +85,18 @@ test('a line lost from a log gives no other snapshot its id', () => {
   const { roots } = snapshotFinder()(ids[2]);
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('"number":2,', '\0'));
   expect([snapshotFinder()(ids[1]), snapshotFinder()(ids[2]).roots]).toEqual([undefined, roots]);
+});
+
+test('one birth at two paths is no move, but a link left at the old path is', async () => {
+  const box = sandbox({ files: { a: 'a' } });
+  const [first, twin] = [`${box.project}/a`, `${box.project}/twin`];
+  // A hard link stands in for a bind mount, which takes privileges.
+  fs.linkSync(first, twin);
+  birthsOf([first]);
+  await noticeMove(twin, async () => {});
+  expect([pathsOf(first), pathsOf(twin)]).toEqual([[first], [twin]]);
+  fs.rmSync(first);
+  fs.symlinkSync(twin, first);
+  await noticeMove(twin, async () => {});
+  expect(pathsOf(twin)).toEqual([first, twin]);
 });
