@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { execa } from 'execa';
-import { simpleGit } from 'simple-git';
 import { print } from '../cli/output.ts';
 import { packageFile } from '../package-root.ts';
 import { painter } from '../terminal/colour.ts';
@@ -41,6 +40,8 @@ async function makeShop(folder: string): Promise<void> {
     fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
     fs.writeFileSync(path.join(folder, name), text);
   }
-  const git = simpleGit(folder, { config: ['user.name=demo', 'user.email=demo@example.invalid'] });
-  await git.init(['--initial-branch=main']).add('.').commit('Open the shop');
+  const git = (...args: string[]): Promise<unknown> => execa('git', args, { cwd: folder });
+  await git('init', '--initial-branch=main');
+  await git('add', '.');
+  await git('-c', 'user.name=demo', '-c', 'user.email=demo@example.invalid', 'commit', '-m', 'Open the shop');
 }
