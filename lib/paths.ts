@@ -34,6 +34,10 @@ export function projectRelative(file: string, root: string): string {
   return isWithin(file, root) ? file.slice(root.length).replace(/^\//, '') || '.' : file;
 }
 
+export function expandHome(file: string): string {
+  return file.replace(/^~(?=\/|$)/, homedir);
+}
+
 /** The path with `~` for the home folder, for messages. */
 export function tildify(file: string): string {
   const home = homedir();

@@ -5,6 +5,7 @@ import type { Fields } from '../settings/parse.ts';
 import { labelOf } from '../terminal/offers.ts';
 import { visible, visibleLines } from '../terminal/sanitise.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
+import { shorten } from '../text.ts';
 import type { Peer } from './peer.ts';
 
 const KINDS = { read: 'read', net: 'fetch', write: 'edit', exec: 'execute' } as Record<string, string>;
@@ -30,7 +31,7 @@ export async function askInEditor(question: Question, place: Place): Promise<Ans
   const title = visible(what);
   const toolCall = {
     toolCallId,
-    title: `tori: ${title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE)}…` : title}`,
+    title: `tori: ${shorten(title, LONGEST_TITLE)}`,
     kind: place.toolCall?.kind ?? KINDS[question.class] ?? 'other',
     content: [{ type: 'content', content: { type: 'text', text } }, ...diffs],
   };

@@ -20,7 +20,7 @@ import { isTrusted, noteProject } from '../trust/store.ts';
 import { isAway } from '../workers/away.ts';
 
 const SCAN_MS = 500;
-export const ONLY_RECORDS =
+const ONLY_RECORDS =
   'Permission requests, and the files and commands that the agent asks the editor for, are gated. What it does by itself without asking is only recorded.';
 const LIMITS = [
   ONLY_RECORDS,

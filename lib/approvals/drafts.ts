@@ -1,10 +1,10 @@
 // Drafts on disk, a folder each. Every step of a draft's life is a file that can be made only once, so nothing is locked.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { codeOf, ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
+import { sha256 } from '../hash.ts';
 import { DAY_MS } from '../history/days.ts';
 import { statePath } from '../paths.ts';
 import { redactShapes } from '../secrets/shapes.ts';
@@ -172,7 +172,7 @@ function stateOf({ answer, spent }: Partial<Steps>, expires: number): Draft['sta
 
 /** The id is a hash of the draft, so an answer to an id is an answer to exactly that text. */
 function idOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 12);
+  return sha256(text).slice(0, 12);
 }
 
 function prune(): void {

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { messageOf, ToriError } from '../errors.ts';
 import { judge } from '../gate/judge.ts';
 import type { Parts } from '../session/parts.ts';
+import { openQueue, type Queue } from '../session/queue.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import { NOTHING_TO_PUSH } from './done.ts';
 import { auditDraft, type Draft, readDraft } from './drafts.ts';
@@ -18,7 +19,7 @@ const COMMANDS = {
   review: 'gh pr review',
   merge: 'gh pr merge',
 };
-const turns = new WeakMap<Parts, Promise<unknown>>();
+const turns = new WeakMap<Parts, Queue>();
 
 /** The same request gives the same draft, in whatever state that now is. */
 export function requestApproval(parts: Parts, request: unknown, cwd: string = parts.project.root): Promise<Draft> {
@@ -52,12 +53,9 @@ export function spendApproval(parts: Parts, id: string): Promise<string> {
 
 /** One at a time in a session, apart from its other calls, which need not wait for the network. */
 export function inTurn<Result>(parts: Parts, work: () => Promise<Result>): Promise<Result> {
-  const done = (turns.get(parts) ?? Promise.resolve()).then(work);
-  turns.set(
-    parts,
-    done.catch(() => {}),
-  );
-  return done;
+  const queue = turns.get(parts) ?? openQueue();
+  turns.set(parts, queue);
+  return queue.inOrder(work);
 }
 
 async function ownDraft({ log }: Parts, id: string): Promise<Draft> {

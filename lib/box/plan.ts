@@ -1,5 +1,5 @@
 // Which paths get which access, for one agent in one project.
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Adapter, Environment } from '../agents/adapter.ts';
@@ -10,6 +10,7 @@ import { nearestInProject } from '../project/nearest.ts';
 import { settingsPath } from '../settings/read-shape.ts';
 import { loadSettings } from '../settings/settings.ts';
 import type { Surroundings } from '../shell/facts.ts';
+import { makeFolder } from '../stored/files.ts';
 import { holdsHome, type Project } from '../trust/project.ts';
 import { homeCredentials, serviceSockets } from './credentials.ts';
 import { gitPlaces } from './git-places.ts';
@@ -105,7 +106,7 @@ function ownFolders({ adapter, name, surroundings: { env } }: Site): string[] {
   const named = [path.join(home, `.${name}`), ...usual];
   if (!ADAPTERS.includes(adapter)) return named.filter((folder) => !GENERAL.test(path.basename(folder)));
   const declared = [adapter.account(env), ...(adapter.state?.(env) ?? [])];
-  if (!adapter.sandbox) for (const folder of declared) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  if (!adapter.sandbox) for (const folder of declared) makeFolder(folder);
   return [...declared, ...named];
 }
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { recognise } from '../agents/index.ts';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
-import { ToriError } from '../errors.ts';
+import { attempt, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { nameOf, runOf } from '../protocol/caller.ts';
 import { requireRight } from '../protocol/local.ts';
@@ -70,9 +70,5 @@ function withoutFalseName(args: string[]): string[] {
 }
 
 function isProgram(word: string): boolean {
-  try {
-    return Boolean(requireProgram({ command: [word], env: process.env, cwd: process.cwd() }));
-  } catch {
-    return false;
-  }
+  return attempt(() => requireProgram({ command: [word], env: process.env, cwd: process.cwd() })) !== undefined;
 }

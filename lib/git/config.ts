@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { homedir } from 'node:os';
 import path from 'node:path';
-import { realPath } from '../paths.ts';
+import { expandHome, realPath } from '../paths.ts';
 import { isGarbled, readRegular, statOf } from '../trust/files.ts';
 import { parseConfig, type Setting } from './config-syntax.ts';
 import { commonDirOf, locate } from './layout.ts';
@@ -60,10 +59,6 @@ export function readOwnConfig(gitDir: string, mayRead: (realFile: string) => boo
 
 export function lastValue(settings: Setting[], key: string): string | undefined {
   return settings.findLast((setting) => setting.key === key)?.value;
-}
-
-export function expandHome(file: string): string {
-  return file.replace(/^~(?=\/|$)/, homedir);
 }
 
 /** The last name is kept as written, since an include in a linked file is relative to the link. */

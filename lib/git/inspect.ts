@@ -1,12 +1,12 @@
 // What one repository would run, and which of it no override can stop.
 import path from 'node:path';
 import { unescape } from 'node:querystring';
-import { isWithin, realPath } from '../paths.ts';
+import { expandHome, isWithin, realPath } from '../paths.ts';
 import { namesIn, readRegular, textOf } from '../trust/files.ts';
 import { describeProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';
-import { expandHome, type OwnConfig, readOwnConfig, UNCERTAIN_PATH } from './config.ts';
+import { type OwnConfig, readOwnConfig, UNCERTAIN_PATH } from './config.ts';
 import { commonDirOf, hooksIn, locate } from './layout.ts';
 import { programIn } from './programs.ts';
 import { repositoryAt, type Repository } from './repositories.ts';

@@ -1,7 +1,7 @@
 // Where git keeps a repository, read from the disk as gitrepository-layout(5) describes it.
 import path from 'node:path';
 import { realPath } from '../paths.ts';
-import { isGarbled, namesIn, statOf, textOf } from '../trust/files.ts';
+import { isGarbled, isProgram, namesIn, statOf, textOf } from '../trust/files.ts';
 
 const LONGEST_PATH = 4096;
 
@@ -40,8 +40,5 @@ export function locate(from: string, written: string): string {
 
 /** The hooks in a folder that git would run. */
 export function hooksIn(folder: string): string[] {
-  return namesIn(folder).filter((name) => {
-    const stats = name.includes('.') ? undefined : statOf(path.join(folder, name));
-    return stats?.isFile() && (stats.mode & 0o111n) !== 0n;
-  });
+  return namesIn(folder).filter((name) => !name.includes('.') && isProgram(path.join(folder, name)));
 }

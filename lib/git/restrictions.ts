@@ -1,11 +1,11 @@
 // Keeps a session's git config in step with the repositories that it reaches, and with the trust store.
 import path from 'node:path';
-import { isWithin, realPath } from '../paths.ts';
+import { expandHome, isWithin, realPath } from '../paths.ts';
 import { stampOf, statOf } from '../trust/files.ts';
 import { findProject, type Project } from '../trust/project.ts';
 import { isTrusted, listProjects, trustFile } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';
-import { expandHome, lastValue, type OwnConfig, readOwnConfig } from './config.ts';
+import { lastValue, type OwnConfig, readOwnConfig } from './config.ts';
 import { hasRiskyRemote, isTrustedRepository, obstacleIn, pausedProgram } from './inspect.ts';
 import { type Invocation, parseInvocation } from './invocation.ts';
 import { closed, fixedOverrides, overridesFor } from './overrides.ts';

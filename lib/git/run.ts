@@ -20,29 +20,21 @@ export interface GitOptions {
  * Runs git for tori's own purposes and gives its output, or throws a `ToriError` with what git said.
  * Trusted or not, none of the repository's hooks, filters or other programs run, and no transport is open.
  */
-export async function runGit(args: string[], options: GitOptions): Promise<string> {
-  return (await runGitForBytes(args, options)).toString();
-}
-
-export async function runGitForBytes(args: string[], { cwd, input = '', env }: GitOptions): Promise<Buffer> {
+export async function runGit(args: string[], { cwd, input = '', env }: GitOptions): Promise<string> {
   const { execa } = await import('execa');
   const result = await execa('git', args, {
     cwd,
     input,
     env: safeEnvironment(cwd, env),
     extendEnv: false,
-    encoding: 'buffer',
     stripFinalNewline: false,
     maxBuffer: 2 ** 30,
     timeout: PATIENCE_MS,
     reject: false,
   });
-  if (!result.failed) return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.length);
+  if (!result.failed) return result.stdout;
   if (codeOf(result) === 'ENOENT') throw new ToriError(`git could not be started in ${cwd}. Is it installed?`);
-  const said = Buffer.from(result.stderr ?? [])
-    .toString()
-    .trim();
-  throw new ToriError(`git ${args[0]} failed in ${cwd}: ${said || result.shortMessage}`);
+  throw new ToriError(`git ${args[0]} failed in ${cwd}: ${result.stderr?.trim() || result.shortMessage}`);
 }
 
 /** The whole environment for such a call, for a caller that starts git itself. */

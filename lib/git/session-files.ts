@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { quote } from 'shell-quote';
 import { packageFile } from '../package-root.ts';
+import { makeFolder } from '../stored/files.ts';
 import { namesIn, stampOf } from '../trust/files.ts';
 import { formatConfig, formatParameters, type Setting } from './config-syntax.ts';
 import { hooksIn } from './layout.ts';
@@ -25,7 +26,7 @@ export class SessionFiles {
     this.bin = path.join(folder, 'bin');
     this.top = path.join(folder, 'session.gitconfig');
     this.parameter = formatParameters([{ key: 'include.path', value: this.top }]);
-    fs.mkdirSync(this.bin, { recursive: true, mode: 0o700 });
+    makeFolder(this.bin);
   }
 
   writeShim(): void {

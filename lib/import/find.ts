@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { TranscriptFormat, TranscriptHead } from '../agents/transcript.ts';
 import { TRANSCRIPT_FORMATS } from '../agents/transcripts.ts';
-import { messageOf, ToriError } from '../errors.ts';
+import { attempt, messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { isIgnored } from '../snapshots/ignore.ts';
 import { findProject, type Project } from '../trust/project.ts';
@@ -65,13 +65,13 @@ export class TranscriptFinder {
 
   private under(folder: string, deep: boolean): Transcript[] {
     const key = `${deep} ${folder}`;
-    const files = this.listings.get(key) ?? orNothing(() => listRows(folder, deep)) ?? [];
+    const files = this.listings.get(key) ?? attempt(() => listRows(folder, deep)) ?? [];
     this.listings.set(key, files);
     return files.flatMap((file) => {
       if (!this.heads.has(file))
         this.heads.set(
           file,
-          orNothing(() => readHead(file)),
+          attempt(() => readHead(file)),
         );
       return this.heads.get(file) ?? [];
     });
@@ -108,12 +108,4 @@ function listRows(folder: string, deep: boolean): string[] {
     .filter((entry) => entry.isFile() && entry.name.endsWith('.jsonl'))
     .map((entry) => path.join(entry.parentPath, entry.name))
     .sort();
-}
-
-function orNothing<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -13,6 +13,7 @@ import { analyseCall } from '../shell/analyse.ts';
 import { classOf } from '../shell/class.ts';
 import type { Facts, FileView, Surroundings } from '../shell/facts.ts';
 import { isIgnored } from '../snapshots/ignore.ts';
+import { shorten } from '../text.ts';
 import type { Project } from '../trust/project.ts';
 import type { Moment } from './timeline.ts';
 
@@ -137,7 +138,6 @@ export class Recorder {
   }
 
   private stored(text: string): string {
-    const redacted = this.secrets.redact(text);
-    return redacted.length > LONGEST_TEXT ? `${redacted.slice(0, LONGEST_TEXT)}…` : redacted;
+    return shorten(this.secrets.redact(text), LONGEST_TEXT);
   }
 }

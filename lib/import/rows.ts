@@ -3,7 +3,7 @@ import type { Row } from '../agents/transcript.ts';
 
 const CHUNK_BYTES = 64 * 1024;
 /** Far above a row that holds an image or a document. */
-export const LONGEST_ROW_BYTES = 32 * 1024 * 1024;
+const LONGEST_ROW_BYTES = 32 * 1024 * 1024;
 
 /** A file's rows, one in memory at a time. Null stands for a line that is no JSON object, or is too long. */
 export function* rowsOf(file: string): Generator<Row | null> {

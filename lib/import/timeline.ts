@@ -1,4 +1,5 @@
 import type { Happening } from '../agents/transcript.ts';
+import { attempt } from '../errors.ts';
 import type { Transcript } from './find.ts';
 import { rowsOf } from './rows.ts';
 
@@ -24,17 +25,9 @@ function* momentsOf(transcript: Transcript): Generator<Moment> {
   let at = 0;
   for (const row of rowsOf(transcript.file)) {
     at = Date.parse(String(row?.timestamp)) || at;
-    const happenings = row && unlessMalformed(() => translator.row(row));
+    const happenings = row && attempt(() => translator.row(row));
     if (!happenings) yield { type: 'skipped', at };
     else for (const happening of happenings) yield { ...happening, at };
   }
   for (const happening of translator.end()) yield { ...happening, at };
-}
-
-function unlessMalformed(translate: () => Happening[] | undefined): Happening[] | undefined {
-  try {
-    return translate();
-  } catch {
-    return undefined;
-  }
 }

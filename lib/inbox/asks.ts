@@ -1,8 +1,8 @@
 // A parked ask is a folder, inbox/asks/<id>. Its session writes ask.json, and whoever answers first makes answer.json.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import * as v from 'valibot';
+import { sha256 } from '../hash.ts';
 import { statePath } from '../paths.ts';
 import type { Call } from '../session/events.ts';
 import { randomToken } from '../session/token.ts';
@@ -43,7 +43,7 @@ export async function parkAsk(question: Question, call: Call, origin: Origin): P
   const { tool, what, why, snapshot, deadlineMs, signal } = question;
   const [id, at] = [randomToken().slice(0, 8), Date.now()];
   // From the command as it would run: two that differ only in a secret look the same once redacted.
-  const key = call.command === undefined ? id : createHash('sha256').update(call.command).digest('hex');
+  const key = call.command === undefined ? id : sha256(call.command);
   const waiter = { ...origin, cwd: call.cwd, why, snapshot, deadline: at + deadlineMs };
   const ask: ParkedAsk = { ...waiter, id, at, key, tool, class: question.class, what, owner: ownerOf(process.pid) };
   putJson(askPath(id, 'ask.json'), ask);

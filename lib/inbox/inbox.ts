@@ -5,14 +5,13 @@ import { count } from '../cli/output.ts';
 import { daysAgo } from '../history/days.ts';
 import { listRuns } from '../session/runs.ts';
 import { KEPT_DAYS, modified, namesIn } from '../stored/files.ts';
+import { shorten } from '../text.ts';
 import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';
 import { isAwaited } from '../workers/waiting.ts';
 import { listAsks, type ParkedAsk } from './asks.ts';
 import type { AskItem, Choice, DeclinedItem, DraftItem, FinishedItem, InboxItem, Origin } from './items.ts';
 import { declinedIn, finishOf, noticePath } from './notices.ts';
 import { storyOf } from './story.ts';
-
-const WATCH_MS = 500;
 
 /** What waits for an answer comes first, oldest first. Then what is only to be read, newest first. */
 export function listInbox(): InboxItem[] {
@@ -24,16 +23,6 @@ export function listInbox(): InboxItem[] {
     ...declinedItems().sort(newestFirst),
     ...[...endedWorkers(), ...endedTurns(running)].sort(newestFirst),
   ];
-}
-
-/** Calls back with the new list whenever it changes. It polls, since a session that dies changes no file. */
-export function watchInbox(onChange: (items: InboxItem[]) => void): () => void {
-  let last = JSON.stringify(listInbox());
-  const timer = setInterval(() => {
-    const items = listInbox();
-    if (last !== (last = JSON.stringify(items))) onChange(items);
-  }, WATCH_MS);
-  return () => clearInterval(timer);
 }
 
 /** Asks about one command are one item. It has the id of the newest, and an answer never covers one that came later. */
@@ -109,6 +98,5 @@ function from<Each extends Origin>(sessions: Each[], ...choices: Choice[]): { se
 }
 
 function oneLine(text: string): string {
-  const line = text.trim().replace(/\s+/g, ' ');
-  return line.length > 200 ? `${line.slice(0, 199)}…` : line;
+  return shorten(text.trim().replace(/\s+/g, ' '), 200);
 }

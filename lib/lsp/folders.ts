@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { unescape } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
+import { attempt } from '../errors.ts';
 import { type Fields, isFields } from '../settings/parse.ts';
 
 /** The workspace of an `initialize` request. */
@@ -37,9 +38,5 @@ function uriOf(value: unknown): unknown {
 /** Lenient, as servers are: a name that they would open must not pass here as no name at all. */
 function pathOf(uri: unknown): string[] {
   if (typeof uri !== 'string' || !/^(file:|\/)/i.test(uri)) return [];
-  try {
-    return [fileURLToPath(uri)];
-  } catch {
-    return [path.resolve('/', unescape(uri.replace(/^file:(\/\/[^/]*)?/i, '')))];
-  }
+  return attempt(() => [fileURLToPath(uri)]) ?? [path.resolve('/', unescape(uri.replace(/^file:(\/\/[^/]*)?/i, '')))];
 }

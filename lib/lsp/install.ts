@@ -1,15 +1,17 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { execa } from 'execa';
 import { warn } from '../cli/output.ts';
 import { codeOf, messageOf, ToriError } from '../errors.ts';
+import { sha256 } from '../hash.ts';
 import { configPath, isWithin, realPath } from '../paths.ts';
+import { makeFolder } from '../stored/files.ts';
+import { isProgram } from '../trust/files.ts';
 import { findProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import { describeSource, type Source } from './catalog.ts';
-import { installedPath, isProgram, searchPath } from './locate.ts';
+import { installedPath, searchPath } from './locate.ts';
 import { fetchRelease } from './release.ts';
 import type { Server } from './servers.ts';
 
@@ -18,10 +20,10 @@ export async function install(server: Server, source: Source): Promise<string> {
   const link = installedPath(server);
   const identity = 'url' in source ? `${server.program} ${source.sha256.toLowerCase()}` : describeSource(source);
   // Servers that come in one package share its folder.
-  const folder = configPath('servers/packages', createHash('sha256').update(identity).digest('hex').slice(0, 16));
+  const folder = configPath('servers/packages', sha256(identity).slice(0, 16));
   if (!fs.existsSync(folder)) await fill(folder, server, source);
   const fresh = `${link}.${process.pid}`;
-  fs.mkdirSync(path.dirname(link), { recursive: true, mode: 0o700 });
+  makeFolder(path.dirname(link));
   fs.symlinkSync(path.relative(path.dirname(link), programIn(folder, server, source)), fresh);
   fs.renameSync(fresh, link);
   return link;
@@ -30,7 +32,7 @@ export async function install(server: Server, source: Source): Promise<string> {
 async function fill(folder: string, server: Server, source: Source): Promise<void> {
   warn(`Fetching ${describeSource(source)}`);
   const bytes = 'url' in source ? await fetchRelease(source) : undefined;
-  fs.mkdirSync(path.dirname(folder), { recursive: true, mode: 0o700 });
+  makeFolder(path.dirname(folder));
   const draft = fs.mkdtempSync(`${folder}.`);
   try {
     if (bytes) await unpack(bytes, draft, server);

@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { configPath, isWithin, realPath } from '../paths.ts';
+import { isProgram } from '../trust/files.ts';
 import { holdsHome, type Project } from '../trust/project.ts';
 import type { Server } from './servers.ts';
 
@@ -24,15 +24,6 @@ export function locateServer(server: Server, untrusted: Project[]): string | und
 /** A link to the program in the version that was installed last. */
 export function installedPath({ name, program }: Server): string {
   return configPath('servers', name, program);
-}
-
-export function isProgram(file: string): boolean {
-  try {
-    const stats = fs.statSync(file, { throwIfNoEntry: false });
-    return stats !== undefined && stats.isFile() && (stats.mode & 0o111) !== 0;
-  } catch {
-    return false;
-  }
 }
 
 /** An editor started in the home folder or in `/` does not make the user's own programs a project's. */

@@ -1,19 +1,19 @@
-import { createHash } from 'node:crypto';
 import { messageOf, ToriError } from '../errors.ts';
+import { sha256 } from '../hash.ts';
 
 const MAX_MB = 512;
 const PATIENCE_MS = 600_000;
 
 /** A release's bytes. They stay in memory until they have matched the hash, so nothing unchecked is ever on disk. */
-export async function fetchRelease({ url, sha256 }: { url: string; sha256: string }): Promise<Buffer> {
-  if (!/^[0-9a-f]{64}$/i.test(sha256)) throw new ToriError(`A sha256 is 64 hex digits, and "${sha256}" is not.`, 2);
+export async function fetchRelease({ url, sha256: expected }: { url: string; sha256: string }): Promise<Buffer> {
+  if (!/^[0-9a-f]{64}$/i.test(expected)) throw new ToriError(`A sha256 is 64 hex digits, and "${expected}" is not.`, 2);
   const bytes = await download(url).catch((error: Error) => {
     throw new ToriError(`Nothing was installed: ${url} could not be fetched (${messageOf(error.cause ?? error)}).`);
   });
-  const actual = createHash('sha256').update(bytes).digest('hex');
-  if (actual === sha256.toLowerCase()) return bytes;
+  const actual = sha256(bytes);
+  if (actual === expected.toLowerCase()) return bytes;
   throw new ToriError(
-    `Nothing was installed: ${url} is not the pinned release.\n  expected sha256 ${sha256}\n  found           ${actual}`,
+    `Nothing was installed: ${url} is not the pinned release.\n  expected sha256 ${expected}\n  found           ${actual}`,
   );
 }
 

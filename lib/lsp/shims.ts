@@ -3,8 +3,10 @@ import path from 'node:path';
 import { quote } from 'shell-quote';
 import type { Environment } from '../agents/adapter.ts';
 import { packageFile } from '../package-root.ts';
+import { makeFolder } from '../stored/files.ts';
+import { isProgram } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
-import { isProgram, searchPath, SHIM_FOLDER } from './locate.ts';
+import { searchPath, SHIM_FOLDER } from './locate.ts';
 import { GATED_SERVERS } from './servers.ts';
 
 /**
@@ -19,7 +21,7 @@ export function serverShims(run: { project: Project; runFolder: string; env: Env
   );
   if (present.length === 0) return {};
   const shims = path.join(runFolder, SHIM_FOLDER);
-  fs.mkdirSync(shims, { recursive: true, mode: 0o700 });
+  makeFolder(shims);
   for (const program of present) {
     const gate = quote([process.execPath, packageFile('dist/server-shim.js'), project.root, program]);
     fs.writeFileSync(path.join(shims, program), `#!/bin/sh\nexec ${gate} "$@"\n`, { mode: 0o700 });

@@ -1,6 +1,7 @@
 // The process table. Linux has /proc; macOS is asked through ps.
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from '../errors.ts';
 
 export interface Process {
   pid: number;
@@ -54,11 +55,7 @@ export const psTable: ProcessTable = {
 export const { processOf, allProcesses, argvOf, environmentOf } = process.platform === 'linux' ? procTable : psTable;
 
 export function readProc(pid: number, file: string): string | undefined {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 }
 
 function psRows(...which: string[]): Process[] {

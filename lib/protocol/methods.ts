@@ -18,7 +18,7 @@ export interface Method {
   audit?: 'polled' | 'own';
 }
 
-export const LONGEST_WAIT_SECONDS = 50;
+const LONGEST_WAIT_SECONDS = 50;
 
 const text = (about: string, most: number): v.GenericSchema<string> =>
   v.pipe(

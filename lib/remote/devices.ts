@@ -1,12 +1,11 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { ToriError } from '../errors.ts';
+import { sha256 } from '../hash.ts';
 import { auditRemote, currentRemote, type Device, type Remote, updateRemote } from './store.ts';
 
-/** Comparing hashes leaks nothing through timing, and both secrets are too long to find from theirs. */
-export const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
-
+/** Comparing hashes leaks nothing through timing, and a credential is too long to find from its hash. */
 export function deviceWith(credential: string): Device | undefined {
-  const [{ enabled, devices }, wanted] = [currentRemote(), hashOf(credential)];
+  const [{ enabled, devices }, wanted] = [currentRemote(), sha256(credential)];
   return enabled ? devices.find(({ hash }) => hash === wanted) : undefined;
 }
 
@@ -15,7 +14,7 @@ export function addDevice({ devices }: Remote, wanted: string): { name: string; 
   let name = wanted;
   for (let n = 2; devices.some((device) => isNamed(device, name)); n++) name = `${wanted} ${n}`;
   const credential = `tori-device-${randomBytes(32).toString('hex')}`;
-  devices.push({ name, hash: hashOf(credential), paired: Date.now() });
+  devices.push({ name, hash: sha256(credential), paired: Date.now() });
   return { name, credential };
 }
 

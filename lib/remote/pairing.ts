@@ -1,6 +1,7 @@
 // One code at a time, made at the machine and exchanged by a device for a credential of its own.
 import { randomInt } from 'node:crypto';
-import { addDevice, hashOf } from './devices.ts';
+import { sha256 } from '../hash.ts';
+import { addDevice } from './devices.ts';
 import { Rejection } from './rejection.ts';
 import { auditRemote, currentRemote, type Remote, updateRemote } from './store.ts';
 
@@ -17,7 +18,7 @@ export async function startPairing(by: string): Promise<{ code: string; expires:
   const code = Array.from({ length: CODE_LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('');
   await auditRemote('start pairing', by);
   const expires = Date.now() + CODE_MINUTES * 60_000;
-  await updateRemote((remote) => (remote.pairing = { hash: hashOf(code), expires, wrong: 0 }));
+  await updateRemote((remote) => (remote.pairing = { hash: sha256(code), expires, wrong: 0 }));
   return { code: code.replace(/(.{4})\B/g, '$1-'), expires };
 }
 
@@ -45,7 +46,7 @@ export async function finishPairing(
   const code = typed.toUpperCase().replace(/[\s-]/g, '').replace(/[IL]/g, '1').replace(/O/g, '0');
   const outcome = await updateRemote((remote) => {
     const pairing = requirePairing(remote);
-    const isRight = pairing.hash === hashOf(code);
+    const isRight = pairing.hash === sha256(code);
     if (isRight || ++pairing.wrong >= WRONG_TRIES) delete remote.pairing;
     return isRight ? addDevice(remote, name) : WRONG_TRIES - pairing.wrong;
   });

@@ -8,6 +8,7 @@ import type { JournalRecord, SessionRecord } from '../session/records.ts';
 import { loadSettings } from '../settings/settings.ts';
 import type { Step } from '../shell/facts.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { shorten } from '../text.ts';
 import { markerOptions } from './rules.ts';
 import { fileBadges, turnBadges, turnView } from './turn-view.ts';
 import type { Badge, TurnView } from './view.ts';
@@ -131,8 +132,4 @@ function settled(marker: Marker, current: TurnMarks, told: TurnMarks[]): string[
 
 function inline({ text, detail }: Badge): string {
   return detail ? `${text}: ${shorten(detail, LONGEST_DETAIL)}` : text;
-}
-
-function shorten(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }

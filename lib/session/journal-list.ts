@@ -1,7 +1,7 @@
 // Journals live in sessions/<project>/<id>.jsonl, so that listing them opens none.
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { ToriError } from '../errors.ts';
+import { sha256 } from '../hash.ts';
 import { statePath, tildify } from '../paths.ts';
 import { namesIn } from '../stored/files.ts';
 
@@ -49,7 +49,7 @@ export function journalFile(projectId: string, id: string): string {
 
 /** Any text as a short name that is safe in a path. */
 export function fileNameFor(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 24);
+  return sha256(text).slice(0, 24);
 }
 
 function projectFolder(projectId: string): string {

@@ -3,6 +3,7 @@ import { policyFor } from '../gate/policy.ts';
 import { taintSource } from '../gate/taint.ts';
 import { classOf, isChanging } from '../shell/class.ts';
 import type { Facts } from '../shell/facts.ts';
+import { shorten } from '../text.ts';
 import type { Held } from './ask.ts';
 import { type Call, type Outcome, SCRIPT } from './events.ts';
 import { type CallFacts, callFacts, resultFacts } from './journal-facts.ts';
@@ -74,8 +75,7 @@ export class Ledger {
   ): Promise<Record<'summary' | 'reason', string>> {
     const { log, secrets } = this.parts;
     // Redacted before it is cut, or the start of a secret could be left.
-    const whole = secrets.redact(facts.summary);
-    const summary = whole.length > LONGEST_SUMMARY ? `${whole.slice(0, LONGEST_SUMMARY)}…` : whole;
+    const summary = shorten(secrets.redact(facts.summary), LONGEST_SUMMARY);
     const texts = { summary, reason: secrets.redact(why) };
     const tool = call.tool === 'external' || call.tool === 'bookkeeping' ? call.name : call.tool;
     await log.audit({ decision, tool, class: verdict.class, ...texts });

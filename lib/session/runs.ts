@@ -1,5 +1,4 @@
 // Each running `tori wrap` has a private folder, runs/<id>, in which run.json says who it is.
-import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import { messageOf, ToriError } from '../errors.ts';
@@ -7,7 +6,7 @@ import { statePath, tildify } from '../paths.ts';
 import { lineage } from '../processes/family.ts';
 import { type Process, processOf } from '../processes/table.ts';
 import { maybe, pid, text } from '../stored/fields.ts';
-import { getJson, namesIn, putJson } from '../stored/files.ts';
+import { getJson, makeFolder, namesIn, putJson } from '../stored/files.ts';
 import { randomToken } from './token.ts';
 
 /** How the process title of every run starts. */
@@ -35,7 +34,7 @@ export type RunInfo = v.InferOutput<typeof RUN> & { folder: string };
 export function createRunFolder(): string {
   const folder = statePath('runs', randomToken().slice(0, 8));
   try {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeFolder(folder);
     return folder;
   } catch (error) {
     throw new ToriError(

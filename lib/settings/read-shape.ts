@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { attempt } from '../errors.ts';
 import { realPath } from '../paths.ts';
 import { describe, keyName, type Notes } from './notes.ts';
 import { type Fields, isFields, type KeyPath } from './parse.ts';
@@ -90,11 +91,7 @@ export function settingsPath(written: string): string | undefined {
 /** Settings are shared between machines, so a missing folder is worth a word only beside one of a like name. */
 function misspeltFolder(folder: string): string | undefined {
   if (fs.existsSync(folder)) return undefined;
-  try {
-    return nearName(path.basename(folder), fs.readdirSync(path.dirname(folder)));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => nearName(path.basename(folder), fs.readdirSync(path.dirname(folder))));
 }
 
 /** `agnets` and `allowedAgents` both mean `agents`. */

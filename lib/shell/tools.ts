@@ -1,6 +1,7 @@
 // The tools that are not a shell. Their files and addresses are judged as a command's are.
 import { projectRelative } from '../paths.ts';
 import type { Call, FileUse } from '../session/events.ts';
+import { shorten } from '../text.ts';
 import { judgeFetch } from './effects/network.ts';
 import { judgePrivateTree } from './effects/private.ts';
 import type { Surroundings } from './facts.ts';
@@ -36,8 +37,7 @@ export function summariseTool(call: Call, { project }: Surroundings): string {
   );
   const places = [...paths, ...(call.urls ?? [])].join(', ');
   const query = ['search', 'web_search', 'subagent'].includes(call.tool) ? call.input?.split('\n', 1)[0] : undefined;
-  const summary = [query, places].filter(Boolean).join(' in ') || call.name;
-  return summary.length > LONGEST_SUMMARY ? `${summary.slice(0, LONGEST_SUMMARY)}…` : summary;
+  return shorten([query, places].filter(Boolean).join(' in ') || call.name, LONGEST_SUMMARY);
 }
 
 function judgeFile(run: Invocation, { action, path, from }: FileUse, call: Call): void {

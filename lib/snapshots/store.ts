@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, ToriError } from '../errors.ts';
 import { statePath } from '../paths.ts';
+import { makeFolder } from '../stored/files.ts';
 import { pathsOf } from '../stored/places.ts';
 import { namesIn } from '../trust/files.ts';
 import { lock } from './lock.ts';
@@ -129,7 +130,7 @@ export function inFolder<Result>(file: string, create: () => Result): Result {
     return create();
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw error;
-    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    makeFolder(path.dirname(file));
     return create();
   }
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type GenericSchema, is } from 'valibot';
-import { codeOf } from '../errors.ts';
+import { attempt, codeOf } from '../errors.ts';
 
 export const FORMAT = 1;
 /** For how many days of use what has ended is kept. */
@@ -54,11 +54,7 @@ export function parseJson<Value>(text: string, schema: GenericSchema<Value>): Va
 
 /** Empty for text that is not a JSON object. */
 export function parseObject(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text));
-  } catch {
-    return {};
-  }
+  return attempt(() => Object(JSON.parse(text))) ?? {};
 }
 
 export function textOf(file: string): string {

@@ -3,7 +3,7 @@ import { startPiped } from './piped.ts';
 import { requireProgram } from './program.ts';
 import type { Screen } from './screen.ts';
 
-export type { Answer, Question, Screen } from './screen.ts';
+export type { Screen } from './screen.ts';
 
 export interface AgentOptions {
   command: string[];

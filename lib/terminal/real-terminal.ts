@@ -1,6 +1,7 @@
 // The person's terminal. Bytes are held in strings, one to a character, and never decoded.
 import fs from 'node:fs';
 import tty from 'node:tty';
+import { attempt } from '../errors.ts';
 import {
   duplicate,
   inBackground,
@@ -96,9 +97,5 @@ function openOutput(): tty.WriteStream {
 
 /** With stdin redirected, a program can still read keys from /dev/tty, as pagers do. */
 function openKeyboard(): tty.ReadStream | undefined {
-  try {
-    return new tty.ReadStream(tty.isatty(0) ? duplicate(0) : fs.openSync('/dev/tty', 'r'));
-  } catch {
-    return undefined;
-  }
+  return attempt(() => new tty.ReadStream(tty.isatty(0) ? duplicate(0) : fs.openSync('/dev/tty', 'r')));
 }

@@ -1,6 +1,6 @@
 // Looking at files that a stranger made: nothing here throws, blocks on a FIFO or reads without limit.
 import fs from 'node:fs';
-import { codeOf } from '../errors.ts';
+import { attempt, codeOf } from '../errors.ts';
 
 const MEGABYTE = 1024 * 1024;
 
@@ -35,19 +35,16 @@ export function textOf(file: string): string | undefined {
 }
 
 export function statOf(file: string, { follow = true } = {}): fs.BigIntStats | undefined {
-  try {
-    return (follow ? fs.statSync : fs.lstatSync)(file, { bigint: true, throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return attempt(() => (follow ? fs.statSync : fs.lstatSync)(file, { bigint: true, throwIfNoEntry: false }));
+}
+
+export function isProgram(file: string): boolean {
+  const stats = statOf(file);
+  return stats !== undefined && stats.isFile() && (stats.mode & 0o111n) !== 0n;
 }
 
 export function namesIn(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder);
-  } catch {
-    return [];
-  }
+  return attempt(() => fs.readdirSync(folder)) ?? [];
 }
 
 /** Text that changes whenever the file does. The change time is in it because, unlike the others, no archive can set it. */

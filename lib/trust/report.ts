@@ -1,6 +1,7 @@
 import { tildify } from '../paths.ts';
 import { painter } from '../terminal/colour.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { shorten } from '../text.ts';
 import type { Finding } from './finding.ts';
 import type { Project } from './project.ts';
 
@@ -43,5 +44,5 @@ export function formatFindings(
 }
 
 function cut(text: string, brief: boolean): string {
-  return brief && text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+  return brief ? shorten(text, LONGEST_LINE) : text;
 }

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { attempt } from '../errors.ts';
 
 /** Folders that a tool fills. They are large, and nothing reads project settings from inside them. */
 const FILLED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__']);
@@ -16,18 +17,10 @@ export interface Visit {
 export function* walk(root: string): Generator<Visit> {
   const queue = [''];
   for (const [at, folder] of queue.entries()) {
-    const entries = list(`${root}/${folder}`);
+    const entries = attempt(() => fs.readdirSync(`${root}/${folder}`, { withFileTypes: true }));
     for (const entry of entries ?? []) {
       if (entry.isDirectory() && !FILLED.has(entry.name)) queue.push(folder ? `${folder}/${entry.name}` : entry.name);
     }
     yield { folder, entries, waiting: queue.length - at - 1 };
-  }
-}
-
-function list(folder: string): fs.Dirent[] | undefined {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return undefined;
   }
 }

@@ -1,14 +1,11 @@
 import { userInfo } from 'node:os';
+import { attempt } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
 import type { WorkerRecord } from './record.ts';
 
 /** Who acts when a person types a command or presses a key. */
 export function personHere(): string {
-  try {
-    return `${userInfo().username} at the terminal`;
-  } catch {
-    return `user ${process.getuid?.()} at the terminal`;
-  }
+  return attempt(() => `${userInfo().username} at the terminal`) ?? `user ${process.getuid?.()} at the terminal`;
 }
 
 export function auditWorker(worker: WorkerRecord, tool: 'spawn' | 'steer' | 'stop', reason: string): Promise<void> {

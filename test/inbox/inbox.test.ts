@@ -1,6 +1,6 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { answerInbox } from '../../lib/inbox/answer.ts';
-import { listInbox, watchInbox } from '../../lib/inbox/inbox.ts';
+import { listInbox } from '../../lib/inbox/inbox.ts';
 import { describeItem } from '../../lib/inbox/text.ts';
 import { eventually, itemsOf, workersBox } from '../workers/support.ts';
 
@@ -24,11 +24,8 @@ test('without --wait an ask is declined at once and reported, until it is dismis
 
 test('an answer holds once, covers no ask that came later, and is logged with who gave it', async () => {
   const box = await workersBox();
-  const changes = [];
-  onTestFinished(watchInbox((items) => changes.push(items)));
   const first = await box.spawn(['--wait'], 'echo x >> tally', { until: 'again' }, 'echo x >> tally');
   const seen = await box.asked();
-  await eventually(() => changes.at(-1)?.[0]?.id).toBe(seen.id);
   const second = await box.spawn(['--wait'], 'echo x >> tally');
   await box.asked(2);
   expect(await answerInbox(seen.id, { choice: 'allow' }, 'device phone')).toContain('1 waiting call');

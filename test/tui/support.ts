@@ -9,7 +9,7 @@ export const SECRET = 'pay-7f3a91c2e85b4d06';
 export const cart = (factor) =>
   `// Prices are in cents.\nexport function total(prices) {\n  const sum = prices.reduce((a, b) => a + b, 0);\n  return sum${factor};\n}\n`;
 
-export const FILES = {
+const FILES = {
   'package.json': { type: 'module', scripts: { test: 'node test.js' } },
   '.gitignore': '.env\n',
   '.env': `PAYMENT_KEY=${SECRET}\n`,

@@ -1,8 +1,7 @@
 // The box as settings of Claude Code's own sandbox.
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { accessTo, pathsWith, type Walls } from '../../box/walls.ts';
-import { isWithin, realPath, tildify } from '../../paths.ts';
+import { expandHome, isWithin, realPath, tildify } from '../../paths.ts';
 import type { Fields } from '../../settings/parse.ts';
 import type { Host, Sandbox } from '../adapter.ts';
 import { readOwn, takeOption } from './settings.ts';
@@ -98,7 +97,7 @@ function writableBy(settings: Fields, cwd: string): string[] {
     listAt(settings, key),
   );
   return [...rules, ...listed].map((written) =>
-    realPath(path.resolve(cwd, written.replace(/[^/]*[*?].*/, '').replace(/^~(?=\/|$)/, homedir))),
+    realPath(path.resolve(cwd, expandHome(written.replace(/[^/]*[*?].*/, '')))),
   );
 }
 

@@ -27,7 +27,7 @@ export async function injectSettings(host: Host): Promise<string[]> {
 }
 
 /** The person's settings, with tori's hooks and an untrusted folder's deny and ask rules added. */
-export function claudeSettings(host: Host, own: Settings): Settings {
+function claudeSettings(host: Host, own: Settings): Settings {
   const hooks = { ...objectOf(own.hooks) };
   for (const event of [...BLOCKING_HOOKS, ...REPORTING_HOOKS]) {
     hooks[event] = [...listOf(hooks[event]), hook(host, event, BLOCKING_HOOKS.includes(event))];

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { ToriError } from '../../errors.ts';
+import { attempt, ToriError } from '../../errors.ts';
 import { realPath } from '../../paths.ts';
 import { parseData } from '../../settings/parse.ts';
 import { children, keys } from '../../trust/finders.ts';
@@ -217,11 +217,7 @@ function folderRules(folder: FolderReader): FolderRule[] {
 }
 
 function wordsIn(pattern: string): unknown[] {
-  try {
-    return listOf(parseData('pattern.yaml', pattern));
-  } catch {
-    return [];
-  }
+  return attempt(() => listOf(parseData('pattern.yaml', pattern))) ?? [];
 }
 
 /** Where no hook has spoken after a moment, Codex is asked whether it will run them. */

@@ -1,6 +1,7 @@
 // The calls and outputs of Codex's rollouts, in each of the forms that its versions have given them.
 import path from 'node:path';
 import { quote } from 'shell-quote';
+import { attempt } from '../../errors.ts';
 import type { Call, Outcome } from '../../session/events.ts';
 import { codexCall } from './tools.ts';
 import { absolute, listOf, numberOf, objectOf, textOf, textsIn } from '../shared/payload.ts';
@@ -60,11 +61,7 @@ export function outcomeOfOutput(raw: unknown): { outcome: Outcome; session?: str
 
 /** The fields of a JSON object that is held in a string. */
 export function parseFields(text: unknown): Row {
-  try {
-    return textOf(text).startsWith('{') ? JSON.parse(textOf(text)) : {};
-  } catch {
-    return {};
-  }
+  return attempt(() => (textOf(text).startsWith('{') ? JSON.parse(textOf(text)) : {})) ?? {};
 }
 
 /** A command is a line, or a list of words that is most often `bash -lc <line>`. */

@@ -1,6 +1,7 @@
 // Gemini CLI's hook payloads become events, and the session's replies become its answers.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../errors.ts';
 import type { Call, FileUse, Outcome } from '../../session/events.ts';
 import type { Fields } from '../../settings/parse.ts';
 import type { Host } from '../adapter.ts';
@@ -109,11 +110,7 @@ function resolve(file: string, cwd: string): string {
   const clean = file.replaceAll('\0', '');
   const isMention = /^@./.test(clean) && !existsSync(path.resolve(cwd, clean.replace(/\/.*/s, '')));
   const written = path.resolve(cwd, isMention ? clean.replace(/^@[\\/]*/, '') : clean);
-  try {
-    return path.resolve(decodeURIComponent(written));
-  } catch {
-    return written;
-  }
+  return attempt(() => path.resolve(decodeURIComponent(written))) ?? written;
 }
 
 /** Where a relative path leads nowhere, Gemini edits any file whose path ends so. The gate could not know which. */

@@ -1,7 +1,7 @@
 // What an agent sends has no shape that can be relied on. These read it without throwing, but for `required`.
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { expandHome } from '../../paths.ts';
 import { type Fields, isFields } from '../../settings/parse.ts';
 
 export function objectOf(value: unknown): Fields {
@@ -35,5 +35,5 @@ export function required(fields: Fields, key: string): string {
 
 /** A path as file tools take it: absolute, relative, under `~`, or a `file:` URL. */
 export function absolute(file: string, cwd: string): string {
-  return path.resolve(cwd, file.startsWith('file://') ? fileURLToPath(file) : file.replace(/^~(?=\/|$)/, homedir));
+  return path.resolve(cwd, file.startsWith('file://') ? fileURLToPath(file) : expandHome(file));
 }

@@ -1,5 +1,6 @@
 import { fstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../errors.ts';
 import { type Fields, parseData } from '../../settings/parse.ts';
 import type { Environment, Host } from '../adapter.ts';
 import { objectOf } from './payload.ts';
@@ -16,11 +17,7 @@ export function hasTerminal(): boolean {
 /** One of the agent's settings files. It is the agent's job to complain of a damaged one. */
 export function readOwnSettings(...parts: string[]): Fields {
   const file = path.join(...parts);
-  try {
-    return objectOf(parseData(file, readFileSync(file, 'utf8')));
-  } catch {
-    return {};
-  }
+  return attempt(() => objectOf(parseData(file, readFileSync(file, 'utf8')))) ?? {};
 }
 
 /** All that the agent prints for a command that starts no conversation, however it ends. */

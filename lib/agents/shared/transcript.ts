@@ -1,5 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { attempt } from '../../errors.ts';
 import type { Fields } from '../../settings/parse.ts';
 import { objectOf } from './payload.ts';
 
@@ -48,9 +49,5 @@ function readAt(file: string, offset: number): Buffer {
 }
 
 function recordOf(line: Buffer): Fields {
-  try {
-    return objectOf(JSON.parse(line.toString()));
-  } catch {
-    return {};
-  }
+  return attempt(() => objectOf(JSON.parse(line.toString()))) ?? {};
 }

@@ -10,7 +10,7 @@ export interface Head {
 
 const WIDTH = 48;
 
-export const headFile = (): string => statePath('audit.head');
+const headFile = (): string => statePath('audit.head');
 
 export function readHead(): Head {
   try {

@@ -1,11 +1,12 @@
 // One line of the audit log:
 //   TIME DECISION SESSION AGENT TOOL CLASS clean|tainted "SUMMARY" "REASON" vVERSION:HASH
 // The hash covers the line and the hash of the line before it.
-import { createHash } from 'node:crypto';
 import { toJson } from '../../cli/output.ts';
+import { sha256 } from '../../hash.ts';
 import { statePath } from '../../paths.ts';
+import { shorten } from '../../text.ts';
 
-export const AUDIT_VERSION = 1;
+const AUDIT_VERSION = 1;
 const LONGEST_TEXT = 4000;
 
 export interface AuditEntry {
@@ -26,16 +27,14 @@ export function formatEntry(entry: AuditEntry, time: Date): string {
   const words = [entry.session, entry.agent, entry.tool, entry.class].map(
     (word) => word.replace(/[^\w.:@/-]/g, '_').slice(0, 200) || '-',
   );
-  const texts = [entry.summary, entry.reason].map((text) =>
-    toJson(text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text),
-  );
+  const texts = [entry.summary, entry.reason].map((text) => toJson(shorten(text, LONGEST_TEXT)));
   return [time.toISOString(), entry.decision.padEnd(5), ...words, entry.tainted ? 'tainted' : 'clean', ...texts].join(
     ' ',
   );
 }
 
 export function chain(previous: string, body: string): string {
-  return `v${AUDIT_VERSION}:${createHash('sha256').update(`${previous}\n${body}`).digest('hex').slice(0, 16)}`;
+  return `v${AUDIT_VERSION}:${sha256(`${previous}\n${body}`).slice(0, 16)}`;
 }
 
 export function splitLine(line: string): { body: string; hash: string } {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { codeOf } from '../../errors.ts';
 import { statePath } from '../../paths.ts';
+import { makeFolder } from '../../stored/files.ts';
 
 /** A holder that has not let go by now was killed. */
 const STALE_MS = 3000;
@@ -29,7 +30,7 @@ export async function withAuditLock<Result>(work: () => Result): Promise<Result>
 /** A line may be the first thing that tori ever writes. */
 function take(lock: string, mine: string): void {
   if (attempt(() => fs.symlinkSync(mine, lock), 'ENOENT')) return;
-  fs.mkdirSync(statePath(), { recursive: true, mode: 0o700 });
+  makeFolder(statePath());
   fs.symlinkSync(mine, lock);
 }
 
