@@ -1,5 +1,5 @@
 // Text that is being typed, with the usual editing keys.
-import { widthOf } from '../lib/review/columns.ts';
+import { widthOf } from '../lib/terminal/columns.ts';
 import { visible } from '../lib/terminal/sanitise.ts';
 import type { Line, Size } from './line.ts';
 import type { Press } from './terminal.ts';

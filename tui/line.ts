@@ -1,7 +1,7 @@
 // A line of styled text. Screens put raw text in spans: it is made `visible` here, on its only way to the terminal.
-import { clip, widthOf, wrap } from '../lib/review/columns.ts';
 import { squeezed } from '../lib/review/words.ts';
 import type { Paint, Style } from '../lib/terminal/colour.ts';
+import { clip, widthOf, wrap } from '../lib/terminal/columns.ts';
 import { visible } from '../lib/terminal/sanitise.ts';
 
 export type Look = Style | 'inverse';

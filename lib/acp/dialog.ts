@@ -1,11 +1,11 @@
 // tori's prompt, shown as the editor's own permission dialog.
 import { listOf, objectOf } from '../agents/shared/payload.ts';
-import { randomToken } from '../session/token.ts';
 import type { Fields } from '../settings/parse.ts';
 import { labelOf } from '../terminal/offers.ts';
 import { visible, visibleLines } from '../terminal/sanitise.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
 import { shorten } from '../text.ts';
+import { randomToken } from '../token.ts';
 import type { Peer } from './peer.ts';
 
 const KINDS = { read: 'read', net: 'fetch', write: 'edit', exec: 'execute' } as Record<string, string>;

@@ -1,8 +1,8 @@
 // One end of the proxy, editor or agent, as something to send JSON-RPC messages to.
 import type { Writable } from 'node:stream';
 import { objectOf, textOf } from '../agents/shared/payload.ts';
-import { randomToken } from '../session/token.ts';
 import { type Fields, isFields } from '../settings/parse.ts';
+import { randomToken } from '../token.ts';
 
 const INTERNAL_ERROR = -32603;
 

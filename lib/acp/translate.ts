@@ -2,8 +2,8 @@
 import { quote } from 'shell-quote';
 import { absolute, listOf, numberOf, objectOf, required, textOf, textsIn } from '../agents/shared/payload.ts';
 import type { Call, EventOf, FileUse, Outcome } from '../session/events.ts';
-import { randomToken } from '../session/token.ts';
 import type { Fields } from '../settings/parse.ts';
+import { randomToken } from '../token.ts';
 
 const SHELL = /(^|\/)(ba|z|da)?sh$/;
 const PATH_KEYS = ['file_path', 'filePath', 'absolute_path', 'path', 'fileName'];

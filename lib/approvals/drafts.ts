@@ -8,9 +8,9 @@ import { sha256 } from '../hash.ts';
 import { DAY_MS } from '../history/days.ts';
 import { statePath } from '../paths.ts';
 import { redactShapes } from '../secrets/shapes.ts';
-import { randomToken } from '../session/token.ts';
 import { flag, maybe, text, time } from '../stored/fields.ts';
 import { makeFolder, namesIn } from '../stored/files.ts';
+import { randomToken } from '../token.ts';
 import { type Action, summarise } from './action.ts';
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 // A git remote, fixed to the address that it had when it was looked at.
 import { ToriError } from '../errors.ts';
 import type { Setting } from '../git/config-syntax.ts';
-import { randomToken } from '../session/token.ts';
+import { randomToken } from '../token.ts';
 import type { Workplace } from './workplace.ts';
 
 export interface Remote {

@@ -2,8 +2,8 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Environment } from '../agents/adapter.ts';
+import { namesIn, statOf } from '../files.ts';
 import { HOME_SECRETS } from '../secrets/files.ts';
-import { namesIn, statOf } from '../trust/files.ts';
 
 /** Hidden whole, since they hold more than the secret list knows by name. */
 const STORES = [

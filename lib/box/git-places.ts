@@ -1,12 +1,12 @@
 // The parts of a project's repositories that say what git runs. A commit needs none of them to change.
 import path from 'node:path';
 import type { Environment } from '../agents/adapter.ts';
+import { namesIn, statOf } from '../files.ts';
 import { readOwnConfig } from '../git/config.ts';
 import { commonDirOf } from '../git/layout.ts';
 import { personalConfig } from '../git/personal.ts';
 import { type Repository, withNested } from '../git/repositories.ts';
 import { expandHome } from '../paths.ts';
-import { namesIn, statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 
 /** Whether they exist or not. */

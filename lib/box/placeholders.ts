@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Environment, Sandbox } from '../agents/adapter.ts';
+import { namesIn, statOf, textOf } from '../files.ts';
 import { formatConfig } from '../git/config-syntax.ts';
 import { literal } from '../git/restrictions.ts';
 import { isWithin } from '../paths.ts';
 import { listRuns } from '../session/runs.ts';
 import { excludesFileOf } from '../snapshots/ignore.ts';
-import { namesIn, statOf, textOf } from '../trust/files.ts';
 import { findProject, type Project } from '../trust/project.ts';
 
 export class Placeholders {

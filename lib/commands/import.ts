@@ -5,9 +5,9 @@ import { messageOf, ToriError } from '../errors.ts';
 import { TranscriptFinder, type Transcript, transcriptPlaces } from '../import/find.ts';
 import { type Imported, importTranscript, skippedText } from '../import/import.ts';
 import { tildify } from '../paths.ts';
-import { pageWidth } from '../review/columns.ts';
 import { sessionsText, type SessionSummary, summariseSession } from '../review/sessions.ts';
 import { painter } from '../terminal/colour.ts';
+import { pageWidth } from '../terminal/columns.ts';
 import { findProject } from '../trust/project.ts';
 
 const MOST_LISTED = 20;

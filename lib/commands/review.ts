@@ -68,7 +68,7 @@ async function report(
   if (format === 'html') return print((await import('../review/html.ts')).reviewHtml(review, records));
   const [{ reviewText }, { pageWidth }] = await Promise.all([
     import('../review/text.ts'),
-    import('../review/columns.ts'),
+    import('../terminal/columns.ts'),
   ]);
   print(reviewText(review, { width: pageWidth(process.stdout), paint: painter(process.stdout), full }));
 }

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
 import { parseCount } from '../cli/parse-count.ts';
-import { pageWidth } from '../review/columns.ts';
 import { sessionsText, summariseSession } from '../review/sessions.ts';
 import { listSessions, noSessionsIn } from '../session/journal-list.ts';
 import { painter } from '../terminal/colour.ts';
+import { pageWidth } from '../terminal/columns.ts';
 import { findProject } from '../trust/project.ts';
 
 const DEFAULT_LIMIT = 20;

@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { print, printJson, warn } from '../cli/output.ts';
 import { parseCount } from '../cli/parse-count.ts';
-import { pageWidth } from '../review/columns.ts';
 import { noSnapshotsOf } from '../snapshots/find.ts';
 import { listSnapshots, rowsOf, rowsText, storeText } from '../snapshots/list.ts';
 import { painter } from '../terminal/colour.ts';
+import { pageWidth } from '../terminal/columns.ts';
 
 const DEFAULT_LIMIT = 20;
 

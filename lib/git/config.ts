@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
+import { isGarbled, readRegular, statOf } from '../files.ts';
 import { expandHome, realPath } from '../paths.ts';
-import { isGarbled, readRegular, statOf } from '../trust/files.ts';
 import { parseConfig, type Setting } from './config-syntax.ts';
 import { commonDirOf, locate } from './layout.ts';
 

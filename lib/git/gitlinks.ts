@@ -1,6 +1,6 @@
 // The nested repositories that an index records, which `git status` enters. The format is in gitformat-index(5).
 import path from 'node:path';
-import { namesIn, readRegular, textOf } from '../trust/files.ts';
+import { namesIn, readRegular, textOf } from '../files.ts';
 import { parseConfig } from './config-syntax.ts';
 import { lastValue } from './config.ts';
 import { commonDirOf } from './layout.ts';

@@ -2,13 +2,13 @@
 import path from 'node:path';
 import type { Environment } from '../agents/adapter.ts';
 import { messageOf } from '../errors.ts';
+import { statOf } from '../files.ts';
 import { packageFile } from '../package-root.ts';
 
-import { randomToken } from '../session/token.ts';
 import { classOf, isChanging } from '../shell/class.ts';
 import type { Facts, Hazard, Step } from '../shell/facts.ts';
 import { watchFile } from '../stored/watch-file.ts';
-import { statOf } from '../trust/files.ts';
+import { randomToken } from '../token.ts';
 import type { Project } from '../trust/project.ts';
 import { trustFile } from '../trust/store.ts';
 

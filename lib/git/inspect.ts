@@ -1,8 +1,8 @@
 // What one repository would run, and which of it no override can stop.
 import path from 'node:path';
 import { unescape } from 'node:querystring';
+import { namesIn, readRegular, textOf } from '../files.ts';
 import { expandHome, isWithin, realPath } from '../paths.ts';
-import { namesIn, readRegular, textOf } from '../trust/files.ts';
 import { describeProject } from '../trust/project.ts';
 import { isTrusted } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';

@@ -1,7 +1,7 @@
 // Where git keeps a repository, read from the disk as gitrepository-layout(5) describes it.
 import path from 'node:path';
+import { isGarbled, isProgram, namesIn, statOf, textOf } from '../files.ts';
 import { realPath } from '../paths.ts';
-import { isGarbled, isProgram, namesIn, statOf, textOf } from '../trust/files.ts';
 
 const LONGEST_PATH = 4096;
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import type { Environment } from '../agents/adapter.ts';
-import { stampOf } from '../trust/files.ts';
+import { stampOf } from '../files.ts';
 import type { Setting } from './config-syntax.ts';
 
 const PATIENCE_MS = 2000;

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { namesIn, stampOf, statOf } from '../files.ts';
 import { realPath } from '../paths.ts';
-import { namesIn, stampOf, statOf } from '../trust/files.ts';
 import { gitlinksOf } from './gitlinks.ts';
 import { commonDirOf, gitDirIn, isGitDir } from './layout.ts';
 

@@ -1,7 +1,7 @@
 // Keeps a session's git config in step with the repositories that it reaches, and with the trust store.
 import path from 'node:path';
+import { stampOf, statOf } from '../files.ts';
 import { expandHome, isWithin, realPath } from '../paths.ts';
-import { stampOf, statOf } from '../trust/files.ts';
 import { findProject, type Project } from '../trust/project.ts';
 import { isTrusted, listProjects, trustFile } from '../trust/store.ts';
 import type { Setting } from './config-syntax.ts';

@@ -2,11 +2,11 @@
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { quote } from 'shell-quote';
+import { statOf, textOf } from '../files.ts';
 import { isWithin, realPath } from '../paths.ts';
 import { isSecretFile, mayHoldToken } from '../secrets/files.ts';
 import { hasToken } from '../secrets/find.ts';
 import { loadSettings } from '../settings/settings.ts';
-import { statOf, textOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { readOwnConfig } from './config.ts';
 import { localRepositories } from './inspect.ts';

@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { quote } from 'shell-quote';
+import { namesIn, stampOf } from '../files.ts';
 import { packageFile } from '../package-root.ts';
 import { makeFolder } from '../stored/files.ts';
-import { namesIn, stampOf } from '../trust/files.ts';
 import { formatConfig, formatParameters, type Setting } from './config-syntax.ts';
 import { hooksIn } from './layout.ts';
 

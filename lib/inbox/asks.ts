@@ -5,11 +5,11 @@ import * as v from 'valibot';
 import { sha256 } from '../hash.ts';
 import { statePath } from '../paths.ts';
 import type { Call } from '../session/events.ts';
-import { randomToken } from '../session/token.ts';
 import type { Answer, Question } from '../terminal/screen.ts';
 import { maybe, owner, text, time } from '../stored/fields.ts';
 import { claimJson, getJson, namesIn, putJson } from '../stored/files.ts';
 import { isLiving, ownerOf } from '../processes/owner.ts';
+import { randomToken } from '../token.ts';
 import type { Origin } from './items.ts';
 
 const POLL_MS = 100;

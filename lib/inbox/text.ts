@@ -2,9 +2,9 @@
 import { describeDraft } from '../approvals/describe.ts';
 import { count } from '../cli/output.ts';
 import { tildify } from '../paths.ts';
-import { clip, pad } from '../review/columns.ts';
 import { dateAndTime, TONES, VERDICTS } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
+import { clip, pad } from '../terminal/columns.ts';
 import { visible, visibleLines } from '../terminal/sanitise.ts';
 import type { FinishedItem, InboxItem, Origin } from './items.ts';
 import { ENDINGS, HEADINGS, timeLeft } from './words.ts';

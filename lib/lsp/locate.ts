@@ -1,6 +1,6 @@
 import path from 'node:path';
+import { isProgram } from '../files.ts';
 import { configPath, isWithin, realPath } from '../paths.ts';
-import { isProgram } from '../trust/files.ts';
 import { holdsHome, type Project } from '../trust/project.ts';
 import type { Server } from './servers.ts';
 

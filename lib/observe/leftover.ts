@@ -1,11 +1,11 @@
 // What one call left running, and the evidence that it wrote a file. The kernel does not say who wrote one.
 import path from 'node:path';
+import { statOf } from '../files.ts';
 import { isWithin, realPath } from '../paths.ts';
 import { treeOf } from '../processes/family.ts';
 import { isLiving, type Owner, ownerOf } from '../processes/owner.ts';
 import { argvOf } from '../processes/table.ts';
 import { openForWriting, type Written, writtenBy } from '../processes/writes.ts';
-import { statOf } from '../trust/files.ts';
 
 /** It is looked at again after a twentieth of its age. One that lives longer than `for` is a server, and costs nothing more. */
 const LOOK_AGAIN = { share: 0.05, soonest: 50, latest: 2000, for: 10 * 60_000 };

@@ -1,8 +1,8 @@
 // Neither git nor gh records that a checkout is a fork's pull request, so this reads the traces that they leave.
 import fs from 'node:fs';
 import path from 'node:path';
+import { textOf } from '../files.ts';
 import { runGit } from '../git/run.ts';
-import { textOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { PULL_REF, readRemotes, type Remotes } from './remotes.ts';
 

@@ -1,6 +1,6 @@
 import { parseLine } from '../gate/audit/line.ts';
+import { clip, widthOf, wrap } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
-import { clip, widthOf, wrap } from './columns.ts';
 import type { Page } from './text.ts';
 import { callText, dateAndTime, DECISION_STYLES } from './words.ts';
 

@@ -1,7 +1,7 @@
 // For a pull request. All outside text is in code spans, where a link, an image, a mention or a tag does nothing.
 import { tildify } from '../paths.ts';
+import { clip } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
-import { clip } from './columns.ts';
 import type { Badge, Review, TurnView } from './view.ts';
 import { callOutcome, checkOutcome, sessionFacts, SETTLED_LATER, squeezed, VERDICTS, wasStopped } from './words.ts';
 

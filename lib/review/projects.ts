@@ -1,6 +1,7 @@
 // What the Projects screen shows, and the changes to a check list that it makes.
 import { homedir } from 'node:os';
 import { ToriError } from '../errors.ts';
+import { statOf } from '../files.ts';
 import { DEFAULT_CHECKS } from '../marks/default-checks.ts';
 import { isWithin } from '../paths.ts';
 import { checkListFor, ownCheckList } from '../project/check-list.ts';
@@ -10,7 +11,6 @@ import { isFields, parseData } from '../settings/parse.ts';
 import { readContent } from '../settings/read-file.ts';
 import { settingsPath } from '../settings/read-shape.ts';
 import { settingsFile, updateSettings } from '../settings/settings.ts';
-import { statOf } from '../trust/files.ts';
 import { findProject, type Project } from '../trust/project.ts';
 import { isTrusted, type KnownProject, listProjects } from '../trust/store.ts';
 

@@ -1,8 +1,8 @@
 import { count } from '../cli/output.ts';
 import { tildify } from '../paths.ts';
 import type { Paint } from '../terminal/colour.ts';
+import { clip, pad, widthOf, wrap } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
-import { clip, pad, widthOf, wrap } from './columns.ts';
 import type { Badge, CallView, Review, TurnView } from './view.ts';
 import {
   callOutcome,
@@ -109,7 +109,9 @@ function callLines(calls: CallView[], { paint, width, full }: Page): string[] {
         (line, index) =>
           line + (tail && index === shown.length - 1 ? paint(wasStopped(call) ? 'red' : 'dim', tail) : ''),
       ),
-      ...(why ? wrap(visible(why), room - 2, full ? Infinity : MOST_LISTED).map((line) => `  ${paint('dim', line)}`) : []),
+      ...(why
+        ? wrap(visible(why), room - 2, full ? Infinity : MOST_LISTED).map((line) => `  ${paint('dim', line)}`)
+        : []),
     ];
   });
   const hidden = calls.length - listed.length;

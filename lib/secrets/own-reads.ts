@@ -1,8 +1,8 @@
 // The kernel does not say who opened a file. So while any tori reads a secret file, an empty file in one shared folder
 // says so, and each session sees it come and go in order with the opens.
 import fs from 'node:fs';
+import { statOf } from '../files.ts';
 import { statePath } from '../paths.ts';
-import { statOf } from '../trust/files.ts';
 
 /** What git, ssh and gh read to log in. */
 export const LOGINS = 'logins';

@@ -2,8 +2,8 @@
 import type { BigIntStats } from 'node:fs';
 import { homedir } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { statOf } from '../files.ts';
 import { isWithin } from '../paths.ts';
-import { statOf } from '../trust/files.ts';
 import { entriesInFile, type Entry } from './extract.ts';
 import { isSecretFile, mayHoldToken } from './files.ts';
 import { credentialFolders, hasToken, listFolder, readSmallFile } from './find.ts';

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { lastWordOn } from '../errors.ts';
 import { packageFile } from '../package-root.ts';
-import { randomToken } from './token.ts';
+import { randomToken } from '../token.ts';
 
 /** How long a question may wait for the person. Every hook waits a little longer, so that tori's deny comes first. */
 export const QUESTION_SECONDS = 3600;

@@ -7,7 +7,7 @@ import { lineage } from '../processes/family.ts';
 import { type Process, processOf } from '../processes/table.ts';
 import { maybe, pid, text } from '../stored/fields.ts';
 import { getJson, makeFolder, namesIn, putJson } from '../stored/files.ts';
-import { randomToken } from './token.ts';
+import { randomToken } from '../token.ts';
 
 /** How the process title of every run starts. */
 export const RUN_TITLE = 'tori wrap';

@@ -18,6 +18,7 @@ import { classOf, isChanging } from '../shell/class.ts';
 import { realFiles } from '../shell/file-view.ts';
 import { isIgnored } from '../snapshots/ignore.ts';
 import { openKeeper } from '../snapshots/keeper.ts';
+import { randomToken } from '../token.ts';
 import type { Project } from '../trust/project.ts';
 import { isAway } from '../workers/away.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
@@ -28,7 +29,6 @@ import { Ledger } from './ledger.ts';
 import { SessionLog } from './log.ts';
 import type { Parts } from './parts.ts';
 import { openQueue } from './queue.ts';
-import { randomToken } from './token.ts';
 import { SessionTurns } from './turns.ts';
 import { byAuthor, type Unhooked, unhooked } from './unhooked.ts';
 

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { codeOf } from '../errors.ts';
+import { readRegular } from '../files.ts';
 import { isWithin, realPath } from '../paths.ts';
-import { readRegular } from '../trust/files.ts';
 import { Damage, damageOf } from './damage.ts';
 
 /** A file's text, or why it cannot be had. Both are undefined when there is no such file. */

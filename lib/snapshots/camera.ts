@@ -1,8 +1,8 @@
 // Keeps the stored picture of one working tree current, looking only where the watcher saw something happen.
 import fs from 'node:fs';
+import { statOf } from '../files.ts';
 import type { TreeWatcher } from '../observe/tree-watcher.ts';
 import { isWithin } from '../paths.ts';
-import { statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { latestEntry } from './log.ts';
 import { toRaw } from './raw-path.ts';

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../errors.ts';
+import { statOf } from '../files.ts';
 import { commonDirOf } from '../git/layout.ts';
 import { isWithin, projectRelative, realPath, tildify } from '../paths.ts';
 import type { Target } from '../shell/facts.ts';
-import { statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { isAsStaged, isIgnored, isTracked, repositoryOf } from './ignore.ts';
 import { placeOf } from './place.ts';

@@ -2,11 +2,11 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { namesIn, readRegular, stampOf, statOf, textOf } from '../files.ts';
 import { parseConfig } from '../git/config-syntax.ts';
 import { lastValue, readOwnConfig } from '../git/config.ts';
 import { commonDirOf, gitDirIn } from '../git/layout.ts';
 import { configPath, expandHome, isWithin } from '../paths.ts';
-import { namesIn, readRegular, stampOf, statOf, textOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { hasStats, scanIndex } from './git-index.ts';
 import { toRaw } from './raw-path.ts';

@@ -1,8 +1,8 @@
 // A working tree's snapshots, for `tori snapshots`.
 import { count } from '../cli/output.ts';
-import { clip, pad, widthOf } from '../review/columns.ts';
 import { dateAndTime, oneRow } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
+import { clip, pad, widthOf } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { censorOf } from './censor.ts';
 import { changesBetween } from './changes.ts';

@@ -1,9 +1,9 @@
 // The format of a log of snapshots: one JSON object a line.
 import * as v from 'valibot';
+import { statOf } from '../files.ts';
 import { maybe, number, text, texts, time } from '../stored/fields.ts';
 import { parseObject } from '../stored/files.ts';
 import { BIRTHS, birthOf, type Births, relocator } from '../stored/places.ts';
-import { statOf } from '../trust/files.ts';
 import { toRaw } from './raw-path.ts';
 
 const yes = v.optional(v.literal(true));

@@ -1,8 +1,8 @@
 // The list of snapshots. Each run of tori appends to a log of its own, and holds a lock on it while it lives.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
+import { namesIn, statOf } from '../files.ts';
 import { birthsOf } from '../stored/places.ts';
-import { namesIn, statOf } from '../trust/files.ts';
 import type { Project } from '../trust/project.ts';
 import { isHeld, lock } from './lock.ts';
 import { type Claim, type Header, type Line, parseLog } from './log-lines.ts';

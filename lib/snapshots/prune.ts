@@ -1,7 +1,7 @@
 // Keeps a store under its ceiling by dropping the oldest snapshots, and forgets what is a month old.
 import fs from 'node:fs';
+import { namesIn, statOf } from '../files.ts';
 import { daysAgo } from '../history/days.ts';
-import { namesIn, statOf } from '../trust/files.ts';
 import { isHeld } from './lock.ts';
 import { fileOf, isLive, logIds, readLogs, type Snapshot } from './log.ts';
 import { diskSize, MissingObject, Store, StoreBusy } from './store.ts';

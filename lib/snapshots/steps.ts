@@ -1,5 +1,5 @@
 // Which of the changes between snapshots a session made, as against the person or another session.
-import { statOf } from '../trust/files.ts';
+import { statOf } from '../files.ts';
 import { changesBetween, claimedBy, isRepository, keyOf, type Change } from './changes.ts';
 import { beatInterval } from './heart.ts';
 import { isLive, type Claim, type Log, type Snapshot } from './log.ts';

@@ -3,10 +3,10 @@ import { createHash, randomUUID, type Hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf, ToriError } from '../errors.ts';
+import { namesIn } from '../files.ts';
 import { statePath } from '../paths.ts';
 import { makeFolder } from '../stored/files.ts';
 import { pathsOf } from '../stored/places.ts';
-import { namesIn } from '../trust/files.ts';
 import { lock } from './lock.ts';
 
 /** What the smallest file takes on disk. */

@@ -2,8 +2,8 @@
 // which that was made, which a rename keeps and no copy has. Records keep the paths of their day, and are read as of now.
 import fs from 'node:fs';
 import * as v from 'valibot';
+import { statOf } from '../files.ts';
 import { isWithin, realPath, statePath } from '../paths.ts';
-import { statOf } from '../trust/files.ts';
 import { maybe, text, texts } from './fields.ts';
 import { getJson, putJson } from './files.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { stampOf } from '../files.ts';
 import { realPath } from '../paths.ts';
-import { stampOf } from '../trust/files.ts';
 
 const POLL_MS = 100;
 

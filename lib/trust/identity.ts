@@ -1,11 +1,11 @@
 // What tells the project that was trusted from whatever else comes to lie at its path, or inside it.
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { statOf } from '../files.ts';
 import { readOwnConfig } from '../git/config.ts';
 import { gitlinksOf } from '../git/gitlinks.ts';
 import { hooksIn } from '../git/layout.ts';
 import { isWithin, realPath } from '../paths.ts';
-import { statOf } from './files.ts';
 import { findProject, holdsHome, type Project } from './project.ts';
 
 const FROM_INIT =

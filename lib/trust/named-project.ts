@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ToriError } from '../errors.ts';
-import { statOf } from './files.ts';
+import { statOf } from '../files.ts';
 import { findProject, type Project } from './project.ts';
 
 /** The project of a folder that the person named. A mistyped name must not stand for the project around it. */

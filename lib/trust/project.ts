@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { textOf } from '../files.ts';
 import { lastValue, readOwnConfig } from '../git/config.ts';
 import { commonDirOf, gitDirIn, locate } from '../git/layout.ts';
 import { isWithin, realPath } from '../paths.ts';
-import { textOf } from './files.ts';
 
 /** Every path is absolute, with links followed. */
 export interface Project {

@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { namesIn, readRegular, statOf } from '../files.ts';
 import { isWithin, realPath } from '../paths.ts';
 import { parseData } from '../settings/parse.ts';
-import { namesIn, readRegular, statOf } from './files.ts';
 import type { FolderReader } from './finding.ts';
 
 /** `unread` hears of each file that is there but gave nothing, so that the scan can say so. */

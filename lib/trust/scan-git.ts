@@ -1,11 +1,11 @@
 import path from 'node:path';
+import { textOf } from '../files.ts';
 import { readOwnConfig } from '../git/config.ts';
 import { movedTree, pausedProgram } from '../git/inspect.ts';
 import { commonDirOf, hooksIn, locate } from '../git/layout.ts';
 import { programIn } from '../git/programs.ts';
 import { type Repository, withNested } from '../git/repositories.ts';
 import { expandHome, isWithin, projectRelative, realPath, tildify } from '../paths.ts';
-import { textOf } from './files.ts';
 import { gistOf } from './finders.ts';
 import type { Finding } from './finding.ts';
 import type { Project } from './project.ts';

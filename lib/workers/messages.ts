@@ -1,9 +1,9 @@
 // Messages for a worker wait in workers/<id>/messages until its next tool call.
 import fs from 'node:fs';
 import * as v from 'valibot';
-import { randomToken } from '../session/token.ts';
 import { maybe, text } from '../stored/fields.ts';
 import { getJson, namesIn, putJson } from '../stored/files.ts';
+import { randomToken } from '../token.ts';
 import { workerPath } from './record.ts';
 
 const MESSAGE = v.object({

@@ -1,7 +1,7 @@
 import { ToriError } from '../errors.ts';
 import { forkApart } from '../processes/fork-apart.ts';
 import type { RunInfo } from '../session/runs.ts';
-import { randomToken } from '../session/token.ts';
+import { randomToken } from '../token.ts';
 import { standingOf } from './parent.ts';
 import { readWorker, type Worker } from './record.ts';
 import type { News, Order } from './supervise.ts';

@@ -1,7 +1,7 @@
 import { tildify } from '../paths.ts';
-import { clip, pad } from '../review/columns.ts';
 import { dateAndTime } from '../review/words.ts';
 import type { Paint, Style } from '../terminal/colour.ts';
+import { clip, pad } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { isActive, type Worker } from './record.ts';
 import { whoWaits } from './waiting.ts';

@@ -1,8 +1,8 @@
 // The box as a permission profile of Codex's own sandbox.
 import path from 'node:path';
 import type { Access, Walls } from '../../box/walls.ts';
+import { namesIn } from '../../files.ts';
 import { realPath, statePath } from '../../paths.ts';
-import { namesIn } from '../../trust/files.ts';
 import type { Host, Sandbox } from '../adapter.ts';
 import { findFlag, refuseUnboxed, valuesOf } from '../shared/args.ts';
 

@@ -1,4 +1,4 @@
-import { randomToken } from '../../session/token.ts';
+import { randomToken } from '../../token.ts';
 
 let run: string | undefined;
 let calls = 0;

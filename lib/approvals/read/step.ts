@@ -2,10 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
 import { ToriError } from '../../errors.ts';
+import { readRegular } from '../../files.ts';
 import { isWithin } from '../../paths.ts';
 import type { Step, Surroundings } from '../../shell/facts.ts';
 import { isKnown, literal } from '../../shell/value.ts';
-import { readRegular } from '../../trust/files.ts';
 import { checkIntent, type Intent } from '../intent.ts';
 import type { Workplace } from '../workplace.ts';
 import { readApi } from './api.ts';

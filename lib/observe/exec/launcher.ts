@@ -4,7 +4,7 @@ import { closeSync, openSync } from 'node:fs';
 import { ToriError } from '../../errors.ts';
 import { addressOf, cFunction } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
-import { randomToken } from '../../session/token.ts';
+import { randomToken } from '../../token.ts';
 import { CLOEXEC, execFilter, FILTER_FLAGS, IOCTL, SYS } from './kernel.ts';
 
 export const PERL = '/usr/bin/perl';

@@ -1,12 +1,12 @@
 // While an agent waits at its prompt, the person edits. The kernel does not say who wrote a file, but it counts what each
 // process writes: if none of the session's has written a byte, the file's new contents are not the agent's.
 // The same goes for reads. Linux only.
+import { statOf } from '../../files.ts';
 import { isDescendant } from '../../processes/family.ts';
 import { latestPid, pidsAfter } from '../../processes/recent.ts';
 import { environmentOf, processOf } from '../../processes/table.ts';
 import { writtenBy } from '../../processes/writes.ts';
 import type { Unhooked } from '../../session/unhooked.ts';
-import { statOf } from '../../trust/files.ts';
 import type { FileEvents } from './file-events.ts';
 
 /** How long the terminal and the files must be still. */

@@ -1,7 +1,7 @@
 // One run of an agent without hooks: its turns, and the watch that finds its commands.
 import path from 'node:path';
 import type { Host, Launch } from '../../agents/adapter.ts';
-import { randomToken } from '../../session/token.ts';
+import { randomToken } from '../../token.ts';
 import { watchObstacle } from '../exec/obstacle.ts';
 import { openExecWatch } from '../exec/watch.ts';
 import { Commands } from './commands.ts';

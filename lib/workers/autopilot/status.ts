@@ -1,8 +1,8 @@
 import { count } from '../../cli/output.ts';
 import { tildify } from '../../paths.ts';
-import { clip, pad } from '../../review/columns.ts';
 import { redactShapes } from '../../secrets/shapes.ts';
 import type { Paint } from '../../terminal/colour.ts';
+import { clip, pad } from '../../terminal/columns.ts';
 import { visible, visibleLines } from '../../terminal/sanitise.ts';
 import { isLiving } from '../../processes/owner.ts';
 import { type Job, type Plan, readAutopilot } from './store.ts';

@@ -1,6 +1,6 @@
 // What a person does to the autopilot. The caller has made sure that it is one.
 import { ToriError } from '../../errors.ts';
-import { randomToken } from '../../session/token.ts';
+import { randomToken } from '../../token.ts';
 import { auditSwitch } from '../audit.ts';
 import { isActive, readWorker } from '../record.ts';
 import { reviveAutopilot } from './revive.ts';

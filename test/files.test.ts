@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readRegular } from '../../lib/trust/files.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { readRegular } from '../lib/files.ts';
+import { sandbox } from './support/sandbox.ts';
 
 test('a file that is replaced just before it is opened is read whole', () => {
   const { project } = sandbox({ git: false, files: { file: 'short', next: 'a longer text' } });

@@ -1,6 +1,6 @@
 // Looking at files that a stranger made: nothing here throws, blocks on a FIFO or reads without limit.
 import fs from 'node:fs';
-import { attempt, codeOf } from '../errors.ts';
+import { attempt, codeOf } from './errors.ts';
 
 const MEGABYTE = 1024 * 1024;
 
