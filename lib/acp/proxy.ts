@@ -38,11 +38,11 @@ export async function wrapAcp(command: string[], { auto = false, unattended = fa
   const cwd = trusted ? process.cwd() : emptyFolder();
   const env = { ...process.env, TORI_SESSION: 'acp' };
   requireProgram({ command: [file], env, cwd });
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.kill(signal));
   const child = spawn(file, args, { cwd, env, stdio: ['pipe', 'pipe', 'inherit'] });
   await once(child, 'spawn');
   const exited = once(child, 'exit');
   const watchdog = startWatchdog(child.pid ?? NaN);
-  for (const signal of FORWARDED_SIGNALS) process.on(signal, () => child.kill(signal));
 
   let [stopped, over]: [string | undefined, boolean] = [undefined, false];
   const stop = (reason: string): void => {

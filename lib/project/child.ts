@@ -22,7 +22,6 @@ export interface Child {
  */
 export function startChild(file: string, args: string[], options: SpawnOptions): Child {
   const grouped = options.stdio !== 'inherit' || !hasControllingTerminal();
-  const child = spawn(file, args, { ...options, detached: grouped });
   const send = (signal: NodeJS.Signals): void => {
     for (const pid of child.pid === undefined ? [] : grouped ? [-child.pid] : treeOf(child.pid)) kill(pid, signal);
   };
@@ -30,7 +29,9 @@ export function startChild(file: string, args: string[], options: SpawnOptions):
   const relay = (signal: NodeJS.Signals): void => {
     if (grouped || signal === 'SIGTERM' || signal === 'SIGHUP') send(signal);
   };
+  // First, since a signal in between would end tori and leave the program running.
   for (const signal of SIGNALS) process.on(signal, relay);
+  const child = spawn(file, args, { ...options, detached: grouped });
   const exited = new Promise<number>((resolve, reject) => {
     child.once('error', (error) => reject(startFailure(file, error)));
     child.once('exit', (code, signal) => resolve(exitStatus(code, signal)));

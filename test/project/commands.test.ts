@@ -86,6 +86,11 @@ describe("the user's commands", () => {
   });
 });
 
+test('a signal in the moment of the start reaches the command', async () => {
+  const box = await setUp({ own: { run: 'kill $PPID; exec sleep 600' } });
+  expect((await box.tori(['run'])).exitCode).toBe(143);
+});
+
 describe('a proposal', () => {
   const files = { '.tori/project.json': PROPOSAL };
 
