@@ -92,15 +92,10 @@ async function compare(name: string): Promise<void> {
       }
       const timed = rounds.slice(WARM_UP);
       // A call takes longer as the conversation grows, so each is compared with the bare one of its own round.
-      const added = (guard: number): number => median(timed.map((times) => times[guard] - times[0]));
+      const added = (guard: number): number =>
+        Math.max(median(timed.map((times) => times[guard] - times[0])), RESOLUTION_MS);
       const bare = median(timed.map(([time]) => time)).toFixed(0);
-      report(
-        `${name}: added to ${kind} (${bare} ms bare)`,
-        added(1),
-        'cc-safety-net',
-        Math.max(added(2), RESOLUTION_MS),
-        0.2,
-      );
+      report(`${name}: added to ${kind} (${bare} ms bare)`, added(1), 'cc-safety-net', added(2), 0.2);
     }
     // A guard that was never loaded would cost nothing. The repository is a throwaway one, with no remote.
     for (const run of runs.slice(1)) {
