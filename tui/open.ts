@@ -1,6 +1,6 @@
+import type { SessionInfo } from '../lib/journal/list.ts';
 import { FollowedSession } from '../lib/review/follow.ts';
 import { pendingLooks } from '../lib/review/looked.ts';
-import type { SessionInfo } from '../lib/session/journal-list.ts';
 import { painter, plain } from '../lib/terminal/colour.ts';
 import { App, type Screen } from './app.ts';
 import { showHelp } from './screens/help.ts';

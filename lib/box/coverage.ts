@@ -1,4 +1,4 @@
-import type { RunInfo } from '../session/runs.ts';
+import type { RunInfo } from '../runs/folders.ts';
 import { findProject } from '../trust/project.ts';
 import { wantsBox } from './level.ts';
 

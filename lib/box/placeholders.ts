@@ -6,7 +6,7 @@ import { namesIn, statOf, textOf } from '../files.ts';
 import { formatConfig } from '../git/config-syntax.ts';
 import { literal } from '../git/restrictions.ts';
 import { isWithin } from '../paths.ts';
-import { listRuns } from '../session/runs.ts';
+import { listRuns } from '../runs/folders.ts';
 import { excludesFileOf } from '../snapshots/ignore.ts';
 import { findProject, type Project } from '../trust/project.ts';
 

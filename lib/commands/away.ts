@@ -4,7 +4,7 @@ import { examples } from '../cli/examples.ts';
 import { count, print, printJson } from '../cli/output.ts';
 import { tildify } from '../paths.ts';
 import { requireRight } from '../protocol/local.ts';
-import { listRuns } from '../session/runs.ts';
+import { listRuns } from '../runs/folders.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { auditSwitch, personHere } from '../workers/audit.ts';
 import { setAway } from '../workers/away.ts';

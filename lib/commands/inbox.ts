@@ -9,7 +9,7 @@ import { listInbox } from '../inbox/inbox.ts';
 import type { Choice, InboxItem } from '../inbox/items.ts';
 import { describeItem, inboxText } from '../inbox/text.ts';
 import { requireRight } from '../protocol/local.ts';
-import { isPerson } from '../session/person.ts';
+import { isPerson } from '../runs/person.ts';
 import { painter } from '../terminal/colour.ts';
 import { pageWidth } from '../terminal/columns.ts';
 import { visibleLines } from '../terminal/sanitise.ts';

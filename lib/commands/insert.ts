@@ -2,8 +2,8 @@ import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { ToriError } from '../errors.ts';
+import { findSession } from '../journal/list.ts';
 import { insertText } from '../session/insert.ts';
-import { findSession } from '../session/journal-list.ts';
 import { requireRight } from '../protocol/local.ts';
 import { findProject } from '../trust/project.ts';
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { examples } from '../cli/examples.ts';
 import { print } from '../cli/output.ts';
-import { findSession } from '../session/journal-list.ts';
+import { findSession } from '../journal/list.ts';
 import { nameOf } from '../protocol/caller.ts';
 import { requireRight } from '../protocol/local.ts';
 import { untaint } from '../session/untaint.ts';

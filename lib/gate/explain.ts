@@ -1,9 +1,9 @@
 // What the gate would do with a command, outside any session.
 import { needsApproval } from '../approvals/wanted.ts';
+import type { Decision } from '../journal/records.ts';
 import { matchCheck } from '../marks/check-match.ts';
 import { markerOptions } from '../review/rules.ts';
 import { openSecrets } from '../secrets/values.ts';
-import type { Decision } from '../session/records.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import type { CallClass, Hazard } from '../shell/facts.ts';

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { count } from '../cli/output.ts';
-import { rememberConversation, sessionOfConversation } from '../session/journal-conversations.ts';
-import { fileNameFor, journalFile, type SessionInfo } from '../session/journal-list.ts';
-import { readHeader, readJournal } from '../session/journal-read.ts';
-import { startJournal } from '../session/journal.ts';
+import { rememberConversation, sessionOfConversation } from '../journal/conversations.ts';
+import { fileNameFor, journalFile, type SessionInfo } from '../journal/list.ts';
+import { readHeader, readJournal } from '../journal/read.ts';
+import { startJournal } from '../journal/write.ts';
 import { isTrusted } from '../trust/store.ts';
 import { projectAt, type Transcript } from './find.ts';
 import { Recorder } from './recorder.ts';

@@ -2,12 +2,12 @@
 import type { Happening } from '../agents/transcript.ts';
 import { surroundingsOf } from '../gate/surroundings.ts';
 import { taintSource } from '../gate/taint.ts';
+import { type CallFacts, callFacts, type FactSource, mentionedFiles, resultFacts } from '../journal/facts.ts';
+import type { JournalRecord } from '../journal/records.ts';
+import type { Journal } from '../journal/write.ts';
 import { redactRecord } from '../secrets/redact-record.ts';
 import { openSecrets, type Secrets } from '../secrets/values.ts';
 import type { Call, Outcome } from '../session/events.ts';
-import { type CallFacts, callFacts, type FactSource, mentionedFiles, resultFacts } from '../session/journal-facts.ts';
-import type { Journal } from '../session/journal.ts';
-import type { JournalRecord } from '../session/records.ts';
 import { loadPolicy } from '../settings/policy.ts';
 import { analyseCall } from '../shell/analyse.ts';
 import { classOf } from '../shell/class.ts';

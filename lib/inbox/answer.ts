@@ -4,9 +4,9 @@ import { answerDraft, listDrafts, outcomeOf, readDraft, withdrawApproval } from 
 import { count } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { audit } from '../gate/audit/write.ts';
+import { sessionById } from '../journal/list.ts';
+import { listRuns } from '../runs/folders.ts';
 import { redactShapes } from '../secrets/shapes.ts';
-import { sessionById } from '../session/journal-list.ts';
-import { listRuns } from '../session/runs.ts';
 import { untaint } from '../session/untaint.ts';
 import { putJson } from '../stored/files.ts';
 import { seenFile } from '../workers/record.ts';

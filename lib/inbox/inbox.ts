@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { listDrafts } from '../approvals/drafts.ts';
 import { count } from '../cli/output.ts';
 import { daysAgo } from '../history/days.ts';
-import { listRuns } from '../session/runs.ts';
+import { listRuns } from '../runs/folders.ts';
 import { KEPT_DAYS, modified, namesIn } from '../stored/files.ts';
 import { shorten } from '../text.ts';
 import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
+import type { JournalRecord } from '../journal/records.ts';
 import { statePath } from '../paths.ts';
-import type { JournalRecord } from '../session/records.ts';
 import { isAway } from '../workers/away.ts';
 import { maybe, text, time } from '../stored/fields.ts';
 import { FORMAT, getJson, makeFolder, parseJson, putJson, textOf } from '../stored/files.ts';

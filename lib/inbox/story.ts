@@ -1,9 +1,9 @@
+import { sessionById } from '../journal/list.ts';
+import { readJournal } from '../journal/read.ts';
+import type { SessionRecord } from '../journal/records.ts';
+import { lastTaint } from '../journal/taint.ts';
 import type { Verdict } from '../marks/marks.ts';
 import { buildReview } from '../review/model.ts';
-import { sessionById } from '../session/journal-list.ts';
-import { readJournal } from '../session/journal-read.ts';
-import type { SessionRecord } from '../session/records.ts';
-import { lastTaint } from '../session/journal-taint.ts';
 import { modified } from '../stored/files.ts';
 import type { Origin } from './items.ts';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
+import type { StepFact } from '../journal/records.ts';
 import { isWithin } from '../paths.ts';
-import type { StepFact } from '../session/records.ts';
 import { checksNothing, describeCheck, takesValue } from './check-options.ts';
 import type { Check, MarkRules } from './marks.ts';
 

@@ -1,5 +1,5 @@
 // How each check of a command line ended. An exit counts only where it is the check's own.
-import type { ResultRecord, StepFact } from '../session/records.ts';
+import type { ResultRecord, StepFact } from '../journal/records.ts';
 import type { Check, CheckRun } from './marks.ts';
 
 export interface CheckedLine {

@@ -1,6 +1,6 @@
 // Turns journal records into marks, one record at a time. It reads no file and no clock.
+import type { CallRecord, ChangeRecord, JournalRecord, ResultRecord } from '../journal/records.ts';
 import { PathMap } from '../path-map.ts';
-import type { CallRecord, ChangeRecord, JournalRecord, ResultRecord } from '../session/records.ts';
 import { matchCheck } from './check-match.ts';
 import { type CheckedLine, checkRuns, lastWriter } from './check-runs.ts';
 import { isCode, isLog } from './code-files.ts';

@@ -1,5 +1,5 @@
+import type { AccessRecord, CallRecord, ResultRecord, TurnRecord } from '../journal/records.ts';
 import { isWithin } from '../paths.ts';
-import type { AccessRecord, CallRecord, ResultRecord, TurnRecord } from '../session/records.ts';
 import type { Claim, MarkRules, SecretMark } from './marks.ts';
 import { realPathIn } from './seen.ts';
 

@@ -1,6 +1,6 @@
+import type { CallRecord, ResultRecord } from '../journal/records.ts';
 import { PathMap } from '../path-map.ts';
 import { isWithin } from '../paths.ts';
-import type { CallRecord, ResultRecord } from '../session/records.ts';
 
 /** The files that the agent has looked at, by their real paths. */
 export class Seen {

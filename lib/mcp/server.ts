@@ -8,7 +8,7 @@ import type { Role } from '../protocol/caller.ts';
 import { request } from '../protocol/client.ts';
 import { jsonSchemaOf } from '../protocol/json-schema.ts';
 import { localCaller, sessionCaller } from '../protocol/local.ts';
-import { enclosingRun, knownRuns, type RunInfo } from '../session/runs.ts';
+import { enclosingRun, knownRuns, type RunInfo } from '../runs/folders.ts';
 import { soundLines } from './lines.ts';
 import { type McpTool, toolsFor } from './tools.ts';
 

@@ -1,9 +1,9 @@
 // What tori sees of every agent's calls beneath its hooks: a check's own exit, and secret files being opened.
 import type { Environment } from '../agents/adapter.ts';
 import { messageOf } from '../errors.ts';
+import type { ResultRecord } from '../journal/records.ts';
 import type { Secrets } from '../secrets/values.ts';
 import type { Call } from '../session/events.ts';
-import type { ResultRecord } from '../session/records.ts';
 import type { Facts, Step } from '../shell/facts.ts';
 import { CheckExits, type Exits } from './check-exits.ts';
 import { SecretOpens } from './secret-opens.ts';

@@ -19,8 +19,8 @@ export async function followMoves(): Promise<void> {
 }
 
 async function refileJournals(): Promise<void> {
-  const { journalFile, listSessions } = await import('../session/journal-list.ts');
-  const { readHeader } = await import('../session/journal-read.ts');
+  const { journalFile, listSessions } = await import('../journal/list.ts');
+  const { readHeader } = await import('../journal/read.ts');
   for (const session of listSessions()) {
     const file = attempt(() => journalFile(readHeader(session).projectId, session.id));
     if (!file || file === session.file) continue;

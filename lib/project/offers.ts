@@ -4,7 +4,7 @@ import { confirm, hasTerminal } from '../cli/confirm.ts';
 import { warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
-import { isPerson } from '../session/person.ts';
+import { isPerson } from '../runs/person.ts';
 import type { Project } from '../trust/project.ts';
 import { isTrusted, trustDamage } from '../trust/store.ts';
 import { describeProposal } from './describe.ts';

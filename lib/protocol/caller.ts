@@ -1,5 +1,5 @@
 // Who makes a call. Whoever builds one of these has made sure of it: see local.ts and identify.ts.
-import type { RunInfo } from '../session/runs.ts';
+import type { RunInfo } from '../runs/folders.ts';
 import { personHere } from '../workers/audit.ts';
 
 export const ROLES = {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { connect } from 'node:net';
 import { codeOf, ToriError } from '../errors.ts';
-import { type RunInfo, tokenFile } from '../session/runs.ts';
+import { type RunInfo, tokenFile } from '../runs/folders.ts';
 import type { Result } from './call.ts';
 import { readLine, type Response, tooLarge } from './frame.ts';
 import { LIMITS } from './limits.ts';

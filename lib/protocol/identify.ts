@@ -1,7 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { lineage } from '../processes/family.ts';
-import { isPerson } from '../session/person.ts';
-import { isRun, type RunInfo } from '../session/runs.ts';
+import { isRun, type RunInfo } from '../runs/folders.ts';
+import { isPerson } from '../runs/person.ts';
 import type { Caller } from './caller.ts';
 import { sessionCaller } from './local.ts';
 import type { Peer } from './peer.ts';

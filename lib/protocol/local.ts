@@ -1,6 +1,6 @@
 // The rights of this very process, for tori's own commands.
-import { isPerson } from '../session/person.ts';
-import { enclosingRun, knownRuns, type RunInfo } from '../session/runs.ts';
+import { enclosingRun, knownRuns, type RunInfo } from '../runs/folders.ts';
+import { isPerson } from '../runs/person.ts';
 import { isAway } from '../workers/away.ts';
 import { attribute } from './attribute.ts';
 import type { Caller } from './caller.ts';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
 import { attempt } from '../errors.ts';
-import { isPerson } from '../session/person.ts';
+import { isPerson } from '../runs/person.ts';
 import { isLoopback } from './address.ts';
 import { Rejection } from './rejection.ts';
 

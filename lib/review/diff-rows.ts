@@ -1,6 +1,6 @@
 // A turn's diff as rows, and the comment that points at one of them.
+import type { JournalRecord } from '../journal/records.ts';
 import { projectRelative } from '../paths.ts';
-import type { JournalRecord } from '../session/records.ts';
 import { type FileDiff, turnDiff } from '../snapshots/diff.ts';
 import { visible } from '../terminal/sanitise.ts';
 import type { TurnView } from './view.ts';

@@ -1,7 +1,7 @@
-import type { SessionInfo } from '../session/journal-list.ts';
-import { followJournal } from '../session/journal-read.ts';
-import type { JournalRecord } from '../session/records.ts';
-import { listRuns } from '../session/runs.ts';
+import type { SessionInfo } from '../journal/list.ts';
+import { followJournal } from '../journal/read.ts';
+import type { JournalRecord } from '../journal/records.ts';
+import { listRuns } from '../runs/folders.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
 import { glimpse } from './glimpse.ts';
 import { buildReview } from './model.ts';

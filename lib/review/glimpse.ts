@@ -1,7 +1,7 @@
 // The end of a long session, to show while the whole of it is being judged.
 import fs from 'node:fs';
-import type { SessionInfo } from '../session/journal-list.ts';
-import { followJournal, readHeader } from '../session/journal-read.ts';
+import type { SessionInfo } from '../journal/list.ts';
+import { followJournal, readHeader } from '../journal/read.ts';
 import type { Settings } from '../settings/settings.ts';
 import { buildReview } from './model.ts';
 import type { Review } from './view.ts';

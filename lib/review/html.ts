@@ -1,8 +1,8 @@
 // One page that loads nothing and runs nothing.
 import { createHash } from 'node:crypto';
 import { count } from '../cli/output.ts';
+import type { JournalRecord } from '../journal/records.ts';
 import { projectRelative, tildify } from '../paths.ts';
-import type { JournalRecord } from '../session/records.ts';
 import { type FileDiff, turnDiff } from '../snapshots/diff.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { STYLE } from './html-style.ts';

@@ -1,10 +1,10 @@
 // The marks of a running session, for the agent's own screen and for the last words at exit.
 import { count } from '../cli/output.ts';
+import type { JournalRecord, SessionRecord } from '../journal/records.ts';
 import { matchCheck } from '../marks/check-match.ts';
 import { createMarker, type Marker } from '../marks/marker.ts';
 import type { TurnMarks, Verdict } from '../marks/marks.ts';
 import { realPath } from '../paths.ts';
-import type { JournalRecord, SessionRecord } from '../session/records.ts';
 import { loadSettings } from '../settings/settings.ts';
 import type { Step } from '../shell/facts.ts';
 import { visible } from '../terminal/sanitise.ts';

@@ -1,8 +1,8 @@
 // When the person last looked at the list of sessions, and at single sessions since then.
 import * as v from 'valibot';
+import type { SessionInfo } from '../journal/list.ts';
 import { statePath } from '../paths.ts';
-import type { SessionInfo } from '../session/journal-list.ts';
-import { isPerson } from '../session/person.ts';
+import { isPerson } from '../runs/person.ts';
 import { readStore, type Store, updateStore } from '../settings/json-store.ts';
 
 const SCHEMA = v.object({ list: v.number(), sessions: v.record(v.string(), v.number()) });

@@ -1,6 +1,6 @@
+import type { JournalRecord, RunRecord, SessionRecord } from '../journal/records.ts';
 import { createMarker } from '../marks/marker.ts';
 import type { Standing, TurnMarks } from '../marks/marks.ts';
-import type { JournalRecord, RunRecord, SessionRecord } from '../session/records.ts';
 import { loadSettings, type Settings } from '../settings/settings.ts';
 import { markerOptions } from './rules.ts';
 import { type TurnStory, turnView } from './turn-view.ts';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import type { SessionRecord } from '../journal/records.ts';
 import { DEFAULT_CHECKS } from '../marks/default-checks.ts';
 import type { MarkerOptions } from '../marks/marker.ts';
 import { checkListFor } from '../project/check-list.ts';
 import { isSecretFile } from '../secrets/files.ts';
-import type { SessionRecord } from '../session/records.ts';
 import type { Settings } from '../settings/settings.ts';
 
 /** Today's lists for a session. Each answer is remembered, so they are made anew for each review or live turn. */

@@ -1,8 +1,8 @@
 // The sessions of every project. A journal is read only when its row is wanted.
 import fs from 'node:fs';
+import { journalFile, listSessions, type SessionInfo } from '../journal/list.ts';
 import { tildify } from '../paths.ts';
-import { journalFile, listSessions, type SessionInfo } from '../session/journal-list.ts';
-import { listRuns } from '../session/runs.ts';
+import { listRuns } from '../runs/folders.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { EVERYTHING, type Filter } from './filters.ts';
 import { sinceLastLook } from './looked.ts';

@@ -1,9 +1,9 @@
 import { count } from '../cli/output.ts';
 import { messageOf } from '../errors.ts';
+import type { SessionInfo } from '../journal/list.ts';
+import { readJournal } from '../journal/read.ts';
 import type { Verdict } from '../marks/marks.ts';
 import { tildify } from '../paths.ts';
-import type { SessionInfo } from '../session/journal-list.ts';
-import { readJournal } from '../session/journal-read.ts';
 import { clip, pad, widthOf } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
 import { buildReview } from './model.ts';

@@ -1,8 +1,8 @@
 // What every screen and report shows of a session. Paths are relative to the project when inside it, else absolute.
 // Text is as the agent or the repository gave it: whoever shows it makes it `visible`.
+import type { CallRecord, ChangeRecord } from '../journal/records.ts';
 import type { CheckRun, Claim, Verdict } from '../marks/marks.ts';
 import type { Status } from '../session/events.ts';
-import type { CallRecord, ChangeRecord } from '../session/records.ts';
 
 export interface Review {
   session: SessionView;

@@ -1,4 +1,4 @@
-import type { JournalRecord } from '../session/records.ts';
+import type { JournalRecord } from '../journal/records.ts';
 import type { Secrets } from './values.ts';
 
 /** The record with no value in any of its strings, such as a file's name. Every record passes here, so no field is forgotten. */

@@ -1,6 +1,6 @@
 // What a run does on the side, each once and when the agent's start is well past.
 import { messageOf } from '../errors.ts';
-import { brandDescendants } from './brand.ts';
+import { brandDescendants } from '../runs/brand.ts';
 import { reachableRuns } from './control.ts';
 
 /** Gives what calls off the chores that have not begun. */

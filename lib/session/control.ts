@@ -5,8 +5,8 @@ import { connect, createServer, type Socket } from 'node:net';
 import path from 'node:path';
 import { codeOf } from '../errors.ts';
 import type { Served } from '../protocol/handlers/context.ts';
+import { isAlive, knownRuns, type RunInfo, tokenFile } from '../runs/folders.ts';
 import { randomToken } from '../token.ts';
-import { isAlive, knownRuns, type RunInfo, tokenFile } from './runs.ts';
 
 /** macOS's limit on a socket's path; Linux allows four bytes more. */
 const LONGEST_PATH = 103;

@@ -1,7 +1,7 @@
 // What an adapter is given of its run.
 import type { Host } from '../agents/adapter.ts';
+import { brandDescendants } from '../runs/brand.ts';
 import { openFolder } from '../trust/reader.ts';
-import { brandDescendants } from './brand.ts';
 import { relayCommand } from './relay.ts';
 import type { RunOptions } from './run.ts';
 import type { Session } from './session.ts';

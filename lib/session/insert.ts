@@ -1,7 +1,7 @@
 import { ToriError } from '../errors.ts';
 import { request } from '../protocol/client.ts';
+import type { RunInfo } from '../runs/folders.ts';
 import { reachableRuns } from './control.ts';
-import type { RunInfo } from './runs.ts';
 
 /** Places text at the prompt of a running session: the one with that id, or else the only one in that working tree. */
 export async function insertText(text: string, where: { session: string } | { project: string }): Promise<RunInfo> {

@@ -1,15 +1,15 @@
 // What is kept of a call: its decision, what watches it while it runs, and its result.
 import { policyFor } from '../gate/policy.ts';
 import { taintSource } from '../gate/taint.ts';
+import { type CallFacts, callFacts, resultFacts } from '../journal/facts.ts';
+import type { Decision } from '../journal/records.ts';
 import { classOf, isChanging } from '../shell/class.ts';
 import type { Facts } from '../shell/facts.ts';
 import { shorten } from '../text.ts';
 import type { Held } from './ask.ts';
 import { type Call, type Outcome, SCRIPT } from './events.ts';
-import { type CallFacts, callFacts, resultFacts } from './journal-facts.ts';
 import { recordLateWrites } from './late-writes.ts';
 import type { Parts } from './parts.ts';
-import type { Decision } from './records.ts';
 import type { Weighed } from './weigh.ts';
 
 const LONGEST_SUMMARY = 2000;

@@ -1,14 +1,14 @@
 // Where a run's records go: the journal of its session, the live marks, and the audit log.
 import type { AuditEntry } from '../gate/audit/line.ts';
 import { audit } from '../gate/audit/write.ts';
+import { recall, type Recalled, rememberConversation } from '../journal/conversations.ts';
+import { sessionById } from '../journal/list.ts';
+import type { JournalRecord, RunRecord, SessionRecord } from '../journal/records.ts';
+import { lastTaint } from '../journal/taint.ts';
+import { createJournal, type Journal, reopenJournal } from '../journal/write.ts';
 import { type LiveMarks, watchMarks } from '../review/live.ts';
 import type { Project } from '../trust/project.ts';
 import type { EventOf } from './events.ts';
-import { recall, type Recalled, rememberConversation } from './journal-conversations.ts';
-import { sessionById } from './journal-list.ts';
-import { lastTaint } from './journal-taint.ts';
-import { createJournal, type Journal, reopenJournal } from './journal.ts';
-import type { JournalRecord, RunRecord, SessionRecord } from './records.ts';
 
 type Unstamped<Record = JournalRecord> = Record extends unknown ? Omit<Record, 'at'> : never;
 

@@ -6,13 +6,13 @@ import type { Recognised } from '../agents/index.ts';
 import { wantsBox } from '../box/level.ts';
 import { ToriError } from '../errors.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
+import { createRunFolder, describeRun, startingRun, type RunInfo } from '../runs/folders.ts';
 import type { Project } from '../trust/project.ts';
 import type { WorkerSide } from '../workers/session-side.ts';
 import { planChores } from './chores.ts';
 import { serveControl } from './control.ts';
 import { hostOf } from './host.ts';
 import { serveRelay } from './relay.ts';
-import { createRunFolder, describeRun, startingRun, type RunInfo } from './runs.ts';
 import { Session } from './session.ts';
 import { keepHeapSmall } from './small-heap.ts';
 

@@ -1,8 +1,8 @@
 // A turn's start and end, and what is said at each.
 import { messageOf } from '../errors.ts';
+import { mentionedFiles } from '../journal/facts.ts';
 import { isTrusted } from '../trust/store.ts';
 import type { EventOf } from './events.ts';
-import { mentionedFiles } from './journal-facts.ts';
 import { recordLateWrites } from './late-writes.ts';
 import type { Parts } from './parts.ts';
 

@@ -1,11 +1,11 @@
 // What a session does differently for an agent without hooks.
+import type { ChangeRecord, JournalRecord } from '../journal/records.ts';
 import type { OpenGround } from '../observe/exec/routine.ts';
 import type { Repeats, Start, WatchKind } from '../observe/hookless/start.ts';
 import { SecretsShown } from '../observe/secret-shown.ts';
 import { type Family, objectsToChild } from './children.ts';
 import type { Call } from './events.ts';
 import type { Parts } from './parts.ts';
-import type { ChangeRecord, JournalRecord } from './records.ts';
 import { openGround, repeatsOf } from './repeats.ts';
 
 /** One changed file with contents tells whose the changes are, and there may be 50,000. */

@@ -1,10 +1,10 @@
 import { audit } from '../gate/audit/write.ts';
+import type { SessionInfo } from '../journal/list.ts';
+import { readHeader, readJournal } from '../journal/read.ts';
+import { taintOf } from '../journal/taint.ts';
+import { reopenJournal } from '../journal/write.ts';
 import { request } from '../protocol/client.ts';
 import { reachableRuns } from './control.ts';
-import type { SessionInfo } from './journal-list.ts';
-import { readHeader, readJournal } from './journal-read.ts';
-import { reopenJournal } from './journal.ts';
-import { taintOf } from './journal-taint.ts';
 
 /** Clears a session's taint, whether it is running or will be resumed. Gives where the taint came from, if it had any. */
 export async function untaint(session: SessionInfo, by: string): Promise<string | undefined> {

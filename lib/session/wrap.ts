@@ -8,6 +8,7 @@ import { ToriError } from '../errors.ts';
 import { reportProblems } from '../gate/policy.ts';
 import type { WatchKind } from '../observe/hookless/start.ts';
 import { requireAllowedAgent } from '../project/agents.ts';
+import { RUN_TITLE, startingRun } from '../runs/folders.ts';
 import { sayIfSlow } from '../snapshots/say-if-slow.ts';
 import { admit } from '../trust/admit.ts';
 import { findProject } from '../trust/project.ts';
@@ -15,7 +16,6 @@ import { isAway } from '../workers/away.ts';
 import { Driver } from './driver.ts';
 import { runErrand } from './errand.ts';
 import { openRun } from './run.ts';
-import { RUN_TITLE, startingRun } from './runs.ts';
 
 export interface WrapOptions {
   auto?: boolean;

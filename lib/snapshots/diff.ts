@@ -1,6 +1,6 @@
 // What a turn changed, line by line, for the review.
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
-import type { ChangeRecord, JournalRecord } from '../session/records.ts';
+import type { ChangeRecord, JournalRecord } from '../journal/records.ts';
 import { changesBetween, isSame, type Value } from './changes.ts';
 import { type Censor, censorOf } from './censor.ts';
 import { changedFiles, type ChangedFile } from './files-changed.ts';

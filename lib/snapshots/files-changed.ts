@@ -1,4 +1,4 @@
-import type { ChangeRecord } from '../session/records.ts';
+import type { ChangeRecord } from '../journal/records.ts';
 import { signatureOf, type Change } from './changes.ts';
 import { toText } from './raw-path.ts';
 

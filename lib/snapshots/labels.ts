@@ -1,9 +1,9 @@
 // What was happening when a snapshot was taken. The words come from the journal, where they are already redacted.
+import { sessionById } from '../journal/list.ts';
+import { readJournal } from '../journal/read.ts';
+import type { JournalRecord } from '../journal/records.ts';
 import { buildReview } from '../review/model.ts';
 import type { TurnView } from '../review/view.ts';
-import { sessionById } from '../session/journal-list.ts';
-import { readJournal } from '../session/journal-read.ts';
-import type { JournalRecord } from '../session/records.ts';
 import type { Snapshot } from './log.ts';
 
 export interface Label {

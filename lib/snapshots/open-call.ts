@@ -1,5 +1,5 @@
 // Which running call each change is laid on. One call may change every file, so little is kept of each.
-import type { ChangeRecord } from '../session/records.ts';
+import type { ChangeRecord } from '../journal/records.ts';
 import { claimedBy, signatureOf, type Change } from './changes.ts';
 import { fileChange, type FileChange } from './files-changed.ts';
 import type { Claim } from './log.ts';

@@ -1,5 +1,5 @@
 // What passes between the keeper and its worker thread.
-import type { JournalRecord } from '../session/records.ts';
+import type { JournalRecord } from '../journal/records.ts';
 import type { Project } from '../trust/project.ts';
 import type { Recorder } from './recorder.ts';
 

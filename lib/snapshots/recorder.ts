@@ -1,8 +1,8 @@
 // One session's snapshots: when they are taken, and what is recorded of each call. See keeper.ts for where it runs.
 import { ToriError } from '../errors.ts';
+import type { JournalRecord } from '../journal/records.ts';
 import { TreeWatcher } from '../observe/tree-watcher.ts';
 import { Finder } from '../secrets/finder.ts';
-import type { JournalRecord } from '../session/records.ts';
 import type { Target } from '../shell/facts.ts';
 import type { Project } from '../trust/project.ts';
 import { Camera } from './camera.ts';

@@ -1,8 +1,8 @@
 // The worker thread that takes a session's snapshots. See keeper.ts.
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../errors.ts';
+import type { JournalRecord } from '../journal/records.ts';
 import { returnFreePages } from '../malloc.ts';
-import type { JournalRecord } from '../session/records.ts';
 import { IDLE, type Message, type Request, type WorkerData } from './protocol.ts';
 import { Recorder } from './recorder.ts';
 import { aroundSecrets } from './secret-reads.ts';

@@ -1,7 +1,7 @@
 // A repository that an undo puts back has new inodes, and so looks to the trust store like someone else's.
-import { sessionById } from '../session/journal-list.ts';
-import { readJournal } from '../session/journal-read.ts';
-import { isPerson } from '../session/person.ts';
+import { sessionById } from '../journal/list.ts';
+import { readJournal } from '../journal/read.ts';
+import { isPerson } from '../runs/person.ts';
 import { findProject } from '../trust/project.ts';
 import { listProjects, trustProject } from '../trust/store.ts';
 import { changesBetween, isRepository } from './changes.ts';

@@ -1,7 +1,7 @@
 import { askLine, hasTerminal } from '../cli/confirm.ts';
 import { count, warn } from '../cli/output.ts';
 import { ToriError } from '../errors.ts';
-import { isPerson } from '../session/person.ts';
+import { isPerson } from '../runs/person.ts';
 import type { Admission } from './admit.ts';
 import { formatFindings, nameOf } from './report.ts';
 import { scanProject } from './scan.ts';

@@ -1,10 +1,10 @@
 // What a session may hand to another: no more than it has itself.
 import { ToriError } from '../errors.ts';
-import { sessionById } from '../session/journal-list.ts';
-import { readJournal } from '../session/journal-read.ts';
-import { taintOf } from '../session/journal-taint.ts';
-import type { JournalRecord } from '../session/records.ts';
-import type { RunInfo } from '../session/runs.ts';
+import { sessionById } from '../journal/list.ts';
+import { readJournal } from '../journal/read.ts';
+import type { JournalRecord } from '../journal/records.ts';
+import { taintOf } from '../journal/taint.ts';
+import type { RunInfo } from '../runs/folders.ts';
 import { findProject } from '../trust/project.ts';
 
 export interface Standing {

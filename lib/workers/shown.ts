@@ -1,6 +1,6 @@
 // A worker without hooks has no terminal. What it prints passes through its supervisor, which makes the claim *shown*.
-import { sessionById } from '../session/journal-list.ts';
-import { reopenJournal } from '../session/journal.ts';
+import { sessionById } from '../journal/list.ts';
+import { reopenJournal } from '../journal/write.ts';
 
 /** To be called once the session has ended, so that the journal has one writer. */
 export function recordShown(session: string, shown: string[]): void {

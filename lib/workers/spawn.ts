@@ -1,6 +1,6 @@
 import { ToriError } from '../errors.ts';
 import { forkApart } from '../processes/fork-apart.ts';
-import type { RunInfo } from '../session/runs.ts';
+import type { RunInfo } from '../runs/folders.ts';
 import { randomToken } from '../token.ts';
 import { standingOf } from './parent.ts';
 import { readWorker, type Worker } from './record.ts';

@@ -1,4 +1,4 @@
-import { sessionById } from '../session/journal-list.ts';
+import { sessionById } from '../journal/list.ts';
 import type { OutputLog } from './output.ts';
 import type { WorkerRecord } from './record.ts';
 import { whoWaits } from './waiting.ts';

@@ -1,5 +1,5 @@
 import { ToriError } from '../errors.ts';
-import type { RunInfo } from '../session/runs.ts';
+import type { RunInfo } from '../runs/folders.ts';
 import { auditWorker } from './audit.ts';
 import { leaveMessage } from './messages.ts';
 import { standingOf } from './parent.ts';

@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import lockfile from 'proper-lockfile';
 import { ToriError } from '../errors.ts';
 import { runGit } from '../git/run.ts';
+import { fileNameFor } from '../journal/list.ts';
 import { realPath, statePath, tildify } from '../paths.ts';
-import { fileNameFor } from '../session/journal-list.ts';
 import { findProject } from '../trust/project.ts';
 import { makeFolder } from '../stored/files.ts';
 

@@ -1,7 +1,7 @@
 // Each process of a session on a terminal, killed at each stage.
 import { expect, test } from 'vitest';
 import { ownerOf } from '../../lib/processes/owner.ts';
-import { listRuns } from '../../lib/session/runs.ts';
+import { listRuns } from '../../lib/runs/folders.ts';
 import { TORI } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';
 import { ARMED, stateOf } from '../terminal/support.ts';

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { answerDraft, readDraft } from '../../lib/approvals/drafts.ts';
 import { isLiving, ownerOf } from '../../lib/processes/owner.ts';
-import { listRuns } from '../../lib/session/runs.ts';
+import { listRuns } from '../../lib/runs/folders.ts';
 import { readAutopilot } from '../../lib/workers/autopilot/store.ts';
 import { listWorkers, readWorker } from '../../lib/workers/record.ts';
 import * as approvals from '../approvals/support.ts';

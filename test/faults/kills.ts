@@ -2,10 +2,10 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
 import { verifyAudit } from '../../lib/gate/audit/read.ts';
+import { listSessions } from '../../lib/journal/list.ts';
+import { readJournal } from '../../lib/journal/read.ts';
 import { isLiving, ownerOf } from '../../lib/processes/owner.ts';
 import { buildReview } from '../../lib/review/model.ts';
-import { listSessions } from '../../lib/session/journal-list.ts';
-import { readJournal } from '../../lib/session/journal-read.ts';
 import { applyUndo, planUndo } from '../../lib/snapshots/undo.ts';
 import { until } from '../terminal/support.ts';
 import { signal } from '../workers/support.ts';

@@ -2,10 +2,10 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { recall, rememberConversation } from '../../lib/session/journal-conversations.ts';
-import { sessionById } from '../../lib/session/journal-list.ts';
-import { taintFile } from '../../lib/session/journal-taint.ts';
-import { createJournal } from '../../lib/session/journal.ts';
+import { recall, rememberConversation } from '../../lib/journal/conversations.ts';
+import { sessionById } from '../../lib/journal/list.ts';
+import { taintFile } from '../../lib/journal/taint.ts';
+import { createJournal } from '../../lib/journal/write.ts';
 import { untaint } from '../../lib/session/untaint.ts';
 import { sandbox } from '../support/sandbox.ts';
 

@@ -5,11 +5,11 @@ import { auditLines, verifyAudit } from '../../lib/gate/audit/read.ts';
 import { audit } from '../../lib/gate/audit/write.ts';
 import { DAY_MS, noteToday } from '../../lib/history/days.ts';
 import { pruneHistory } from '../../lib/history/prune.ts';
+import { rememberConversation } from '../../lib/journal/conversations.ts';
+import { listSessions } from '../../lib/journal/list.ts';
+import { createJournal } from '../../lib/journal/write.ts';
 import { statePath } from '../../lib/paths.ts';
-import { rememberConversation } from '../../lib/session/journal-conversations.ts';
-import { listSessions } from '../../lib/session/journal-list.ts';
-import { createJournal } from '../../lib/session/journal.ts';
-import { createRunFolder, describeRun } from '../../lib/session/runs.ts';
+import { createRunFolder, describeRun } from '../../lib/runs/folders.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const ENTRY = { decision: 'allow', session: 's', agent: 'a', tool: 't', class: 'read', tainted: false, reason: '' };

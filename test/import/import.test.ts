@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rowsOf } from '../../lib/import/rows.ts';
-import { rememberConversation } from '../../lib/session/journal-conversations.ts';
+import { rememberConversation } from '../../lib/journal/conversations.ts';
 import { story } from '../marks/story.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { claudeRows, codexRows, jsonLines } from './rows.ts';

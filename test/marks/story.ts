@@ -2,12 +2,12 @@
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
 import { surroundingsOf } from '../../lib/gate/surroundings.ts';
+import { callFacts, mentionedFiles, resultFacts } from '../../lib/journal/facts.ts';
+import { createJournal } from '../../lib/journal/write.ts';
 import { reviewJson } from '../../lib/review/json.ts';
 import { watchMarks } from '../../lib/review/live.ts';
 import { buildReview } from '../../lib/review/model.ts';
 import { openSecrets } from '../../lib/secrets/values.ts';
-import { callFacts, mentionedFiles, resultFacts } from '../../lib/session/journal-facts.ts';
-import { createJournal } from '../../lib/session/journal.ts';
 import { analyseCall } from '../../lib/shell/analyse.ts';
 import { realFiles } from '../../lib/shell/file-view.ts';
 import { isIgnored } from '../../lib/snapshots/ignore.ts';

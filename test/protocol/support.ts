@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
-import { isAlive, listRuns } from '../../lib/session/runs.ts';
+import { isAlive, listRuns } from '../../lib/runs/folders.ts';
 import { sandbox, TORI } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';
 

@@ -2,7 +2,7 @@
 
 import { expect, onTestFinished, test } from 'vitest';
 import { listDrafts } from '../../lib/approvals/drafts.ts';
-import { listRuns } from '../../lib/session/runs.ts';
+import { listRuns } from '../../lib/runs/folders.ts';
 import { listWorkers } from '../../lib/workers/record.ts';
 import { project, waiting } from '../approvals/support.ts';
 import { DRIVERS } from './support/drivers.ts';

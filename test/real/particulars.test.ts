@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { listSessions } from '../../lib/session/journal-list.ts';
-import { readJournal } from '../../lib/session/journal-read.ts';
+import { listSessions } from '../../lib/journal/list.ts';
+import { readJournal } from '../../lib/journal/read.ts';
 import { findProject } from '../../lib/trust/project.ts';
 import { TORI } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';

@@ -5,7 +5,7 @@ import { readDraft } from '../../lib/approvals/drafts.ts';
 import { request } from '../../lib/protocol/client.ts';
 import { METHODS } from '../../lib/protocol/methods.ts';
 import { LIMITS } from '../../lib/remote/limits.ts';
-import { listRuns, tokenFile } from '../../lib/session/runs.ts';
+import { listRuns, tokenFile } from '../../lib/runs/folders.ts';
 import * as approvals from '../approvals/support.ts';
 import { writeFiles } from '../support/sandbox.ts';
 import { workersBox } from '../workers/support.ts';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { onTestFinished } from 'vitest';
-import { createJournal } from '../../lib/session/journal.ts';
+import { createJournal } from '../../lib/journal/write.ts';
 import { Recorder } from '../../lib/snapshots/recorder.ts';
 import { applyUndo, planUndo } from '../../lib/snapshots/undo.ts';
 import { findProject } from '../../lib/trust/project.ts';

@@ -1,5 +1,5 @@
 // Journals in bulk, for the tests and the benchmark of long lists.
-import { createJournal } from '../../lib/session/journal.ts';
+import { createJournal } from '../../lib/journal/write.ts';
 import { findProject } from '../../lib/trust/project.ts';
 
 /** A session of reads, edits and tests, of which every third fails. HOME must be the sandbox's. */

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { sessionById } from '../../lib/session/journal-list.ts';
+import { sessionById } from '../../lib/journal/list.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { longSession } from './long-session.ts';
 import { KEY, open } from './support.ts';

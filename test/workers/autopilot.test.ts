@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listRuns } from '../../lib/session/runs.ts';
+import { listRuns } from '../../lib/runs/folders.ts';
 import { advance } from '../../lib/workers/autopilot/advance.ts';
 import { readAutopilot } from '../../lib/workers/autopilot/store.ts';
 import { isLiving } from '../../lib/processes/owner.ts';

@@ -2,10 +2,10 @@
 import { expect, test } from 'vitest';
 import { verifyAudit } from '../../lib/gate/audit/read.ts';
 import { answerInbox } from '../../lib/inbox/answer.ts';
-import { sessionById } from '../../lib/session/journal-list.ts';
-import { readJournal } from '../../lib/session/journal-read.ts';
-import { listRuns } from '../../lib/session/runs.ts';
+import { sessionById } from '../../lib/journal/list.ts';
+import { readJournal } from '../../lib/journal/read.ts';
 import { isLiving, ownerOf } from '../../lib/processes/owner.ts';
+import { listRuns } from '../../lib/runs/folders.ts';
 import { readWorker } from '../../lib/workers/record.ts';
 import { spawnWorker } from '../../lib/workers/spawn.ts';
 import { eventually, itemsOf, signal, workersBox } from './support.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { listRuns } from '../../lib/session/runs.ts';
+import { listRuns } from '../../lib/runs/folders.ts';
 import { listWorkers, readWorker } from '../../lib/workers/record.ts';
 import { spawnWorker } from '../../lib/workers/spawn.ts';
 import { steerWorker } from '../../lib/workers/steer.ts';

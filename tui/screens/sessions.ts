@@ -1,9 +1,9 @@
 // The sessions of every project, with those that have finished since the last look.
 import { count } from '../../lib/cli/output.ts';
+import type { SessionInfo } from '../../lib/journal/list.ts';
 import { FollowedSession } from '../../lib/review/follow.ts';
 import { noteLook } from '../../lib/review/looked.ts';
 import { SessionList } from '../../lib/review/session-list.ts';
-import type { SessionInfo } from '../../lib/session/journal-list.ts';
 import { findProject } from '../../lib/trust/project.ts';
 import type { App, Screen } from '../app.ts';
 import type { Actions } from '../keys.ts';

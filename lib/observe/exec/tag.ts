@@ -1,6 +1,6 @@
 // Says which call a process belongs to. The soft limit beside the brand is inherited too, by orphans as well, and is
 // read with one system call. A process that has shed its tag is placed by its ancestors.
-import { BRAND, prlimit, RLIMIT_LOCKS } from '../../session/brand.ts';
+import { BRAND, prlimit, RLIMIT_LOCKS } from '../../runs/brand.ts';
 
 const MOST_TAGS = 2 ** 24;
 const limits = new Uint32Array(4);

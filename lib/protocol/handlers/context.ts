@@ -1,5 +1,5 @@
 import { ToriError } from '../../errors.ts';
-import type { RunInfo } from '../../session/runs.ts';
+import type { RunInfo } from '../../runs/folders.ts';
 import type { Session } from '../../session/session.ts';
 import type { Caller } from '../caller.ts';
 import type { Callable, Params } from '../methods.ts';

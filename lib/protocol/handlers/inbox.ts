@@ -2,7 +2,7 @@ import { answerInbox, findItem } from '../../inbox/answer.ts';
 import { listInbox } from '../../inbox/inbox.ts';
 import { storyOf } from '../../inbox/story.ts';
 import { itemDetail } from '../../inbox/text.ts';
-import { listRuns } from '../../session/runs.ts';
+import { listRuns } from '../../runs/folders.ts';
 import { nameOf } from '../caller.ts';
 import type { Handlers } from './context.ts';
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { warn } from '../../cli/output.ts';
 import { messageOf } from '../../errors.ts';
 import { packageFile } from '../../package-root.ts';
-import { isPerson } from '../../session/person.ts';
 import { isLiving } from '../../processes/owner.ts';
+import { isPerson } from '../../runs/person.ts';
 import { hasWork, readAutopilot } from './store.ts';
 
 /** Starts the autopilot's process if it has work and none. Never from a session, whose environment its workers would get. */

@@ -1,7 +1,7 @@
 // The autopilot's process. It starts workers and answers nothing, and it ends when there is nothing to do.
 import { setTimeout } from 'node:timers/promises';
 import { messageOf } from '../../errors.ts';
-import { sessionById } from '../../session/journal-list.ts';
+import { sessionById } from '../../journal/list.ts';
 import { findProject } from '../../trust/project.ts';
 import { isLiving, ownerOf } from '../../processes/owner.ts';
 import { promptCommand } from '../prompt.ts';

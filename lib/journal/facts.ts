@@ -1,10 +1,10 @@
 // What the journal keeps of a call: facts that the marks are derived from later, and that only this moment knows.
 import path from 'node:path';
+import { matchedFiles } from './matches.ts';
+import type { CallRecord, FileFact, ResultRecord, StepFact } from './records.ts';
 import { isWithin } from '../paths.ts';
 import type { Facts, FileView, Step } from '../shell/facts.ts';
-import type { Call, FileUse, Outcome } from './events.ts';
-import { matchedFiles } from './journal-matches.ts';
-import type { CallRecord, FileFact, ResultRecord, StepFact } from './records.ts';
+import type { Call, FileUse, Outcome } from '../session/events.ts';
 
 export interface FactSource {
   /** The top of the working tree, with links followed. */

@@ -3,7 +3,7 @@
 import * as v from 'valibot';
 import { flag, maybe, number, text, texts, time } from '../stored/fields.ts';
 import { BIRTHS } from '../stored/places.ts';
-import { TOOLS } from './events.ts';
+import { TOOLS } from '../session/events.ts';
 
 export const JOURNAL_VERSION = 1;
 

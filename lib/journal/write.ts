@@ -1,4 +1,4 @@
-// Writes a session's journal. Reading is in journal-read.ts, and finding one in journal-list.ts.
+// Writes a session's journal. Reading is in read.ts, and finding one in list.ts.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -6,10 +6,10 @@ import { messageOf, ToriError } from '../errors.ts';
 import { tildify } from '../paths.ts';
 import { makeFolder } from '../stored/files.ts';
 import { birthsOf } from '../stored/places.ts';
-import { journalFile, type SessionInfo } from './journal-list.ts';
-import { readHeader } from './journal-read.ts';
-import { copyTaint, taintFile } from './journal-taint.ts';
+import { journalFile, type SessionInfo } from './list.ts';
+import { readHeader } from './read.ts';
 import { JOURNAL_VERSION, type JournalRecord, type SessionRecord } from './records.ts';
+import { copyTaint, taintFile } from './taint.ts';
 
 export interface Journal {
   id: string;

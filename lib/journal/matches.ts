@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { FileView, Step } from '../shell/facts.ts';
-import type { Call } from './events.ts';
+import type { Call } from '../session/events.ts';
 
 const SEARCHERS = new Set(['rg', 'grep', 'egrep', 'fgrep', 'ggrep', 'ugrep', 'ag', 'ack']);
 /** `path:12:text` or `path:text`. `path:12` alone is a count, which shows nothing of the file. */

@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { rememberConversation, sessionOfConversation } from '../../lib/session/journal-conversations.ts';
-import { findSession, journalFile, listSessions } from '../../lib/session/journal-list.ts';
-import { followJournal, readJournal } from '../../lib/session/journal-read.ts';
-import { createJournal, reopenJournal, startJournal } from '../../lib/session/journal.ts';
+import { rememberConversation, sessionOfConversation } from '../../lib/journal/conversations.ts';
+import { findSession, journalFile, listSessions } from '../../lib/journal/list.ts';
+import { followJournal, readJournal } from '../../lib/journal/read.ts';
+import { createJournal, reopenJournal, startJournal } from '../../lib/journal/write.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const header = (name = 'one') => ({ agent: 'scripted', project: `/${name}`, projectId: name, projectMain: `/${name}` });
@@ -56,7 +56,7 @@ test('every record whose append returned survives kill -9', async () => {
   const box = sandbox();
   const program = `
     import { writeSync } from 'node:fs';
-    import { createJournal } from ${JSON.stringify(path.join(import.meta.dirname, '../../lib/session/journal.ts'))};
+    import { createJournal } from ${JSON.stringify(path.join(import.meta.dirname, '../../lib/journal/write.ts'))};
     const journal = createJournal(${JSON.stringify(header())});
     for (let n = 0; ; n++) { journal.append({ type: 'note', at: 1, text: String(n) }); if (n === 500) writeSync(1, 'now'); }`;
   const child = spawn(process.execPath, ['--import=tsx', '--input-type=module', '-e', program], { env: box.env });

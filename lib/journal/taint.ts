@@ -1,10 +1,10 @@
 // Whether a session is tainted, by what is on disk. Whatever may have lost the record of a taint counts as one.
 import fs from 'node:fs';
 import * as v from 'valibot';
+import type { JournalRecord } from './records.ts';
 import { statePath } from '../paths.ts';
 import { text } from '../stored/fields.ts';
 import { getJson, putJson } from '../stored/files.ts';
-import type { JournalRecord } from './records.ts';
 
 export const DAMAGED = 'whatever a damaged record may hide';
 

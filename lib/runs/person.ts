@@ -2,7 +2,7 @@
 import { lineage } from '../processes/family.ts';
 import { environmentOf } from '../processes/table.ts';
 import { isBranded } from './brand.ts';
-import { isRun } from './runs.ts';
+import { isRun } from './folders.ts';
 
 /** A variable can be unset and a process can leave its parent, so any one sign is enough. A process that has gone is no person. */
 export function isPerson(pid: number = process.pid): boolean {

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import { is } from 'valibot';
 import { messageOf, ToriError } from '../errors.ts';
+import type { SessionInfo } from './list.ts';
+import { JOURNAL_VERSION, type JournalRecord, RECORDS, type SessionRecord } from './records.ts';
 import { tildify } from '../paths.ts';
 import { parseObject } from '../stored/files.ts';
 import { relocator } from '../stored/places.ts';
-import type { SessionInfo } from './journal-list.ts';
-import { DAMAGED } from './journal-taint.ts';
-import { JOURNAL_VERSION, type JournalRecord, RECORDS, type SessionRecord } from './records.ts';
+import { DAMAGED } from './taint.ts';
 
 /** Room for a first line whose paths are all of the greatest length. */
 const HEADER_BYTES = 32_768;

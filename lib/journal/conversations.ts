@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
+import { fileNameFor, listSessions, sessionById, type SessionInfo } from './list.ts';
+import { readHeader, readJournal } from './read.ts';
+import type { JournalRecord } from './records.ts';
 import { statePath } from '../paths.ts';
 import { text } from '../stored/fields.ts';
 import { getJson, putJson } from '../stored/files.ts';
-import { fileNameFor, listSessions, sessionById, type SessionInfo } from './journal-list.ts';
-import { readHeader, readJournal } from './journal-read.ts';
-import { DAMAGED, taintOf } from './journal-taint.ts';
-import type { JournalRecord } from './records.ts';
+import { DAMAGED, taintOf } from './taint.ts';
 
 const POINTER = v.object({ session: text });
 

@@ -25,7 +25,7 @@ const RUN = v.object({
   boxed: maybe.flag,
   /** Whether it runs under the exec watch. */
   watched: maybe.flag,
-  /** Where it takes requests: see control.ts. */
+  /** Where it takes requests: see session/control.ts. */
   socket: text,
 });
 
