@@ -7,7 +7,8 @@ import { trustProject } from '../../lib/trust/store.ts';
 import { GITS, gitSandbox, openGuard, tripwire } from './support.ts';
 
 const TOOLS = process.env.TORI_TEST_HOOK_TOOLS;
-if (!TOOLS) console.warn('SKIPPING husky, lefthook and pre-commit: set TORI_TEST_HOOK_TOOLS (see docs/architecture.md).');
+if (!TOOLS)
+  console.warn('SKIPPING husky, lefthook and pre-commit: set TORI_TEST_HOOK_TOOLS (see docs/architecture.md).');
 
 async function withRemote(folder, { trusted = true, approve = false, ...options } = {}) {
   const box = gitSandbox(folder, options);
