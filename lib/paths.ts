@@ -2,6 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
+/** The `PATH` of tori's own shells, on which a project has put nothing. The last folder is NixOS's. */
+export const SYSTEM_PATH = '/usr/bin:/bin:/run/current-system/sw/bin';
+
 /** A file in tori's settings folder, or the folder itself. */
 export function configPath(...parts: string[]): string {
   return ownPath('XDG_CONFIG_HOME', '.config', parts);

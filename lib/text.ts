@@ -2,3 +2,8 @@
 export function shorten(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;
 }
+
+/** Prose, with one space for each run of blanks and line breaks. */
+export function squeezed(text: string): string {
+  return text.trim().replace(/\s+/g, ' ');
+}

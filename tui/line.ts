@@ -1,8 +1,8 @@
 // A line of styled text. Screens put raw text in spans: it is made `visible` here, on its only way to the terminal.
-import { squeezed } from '../lib/review/words.ts';
 import type { Paint, Style } from '../lib/terminal/colour.ts';
 import { clip, widthOf, wrap } from '../lib/terminal/columns.ts';
 import { visible } from '../lib/terminal/sanitise.ts';
+import { squeezed } from '../lib/text.ts';
 
 export type Look = Style | 'inverse';
 export type Span = readonly [text: string, ...looks: Look[]];

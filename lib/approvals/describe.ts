@@ -1,6 +1,6 @@
 // A draft as a person reads it: everything that would go out.
 import { tildify } from '../paths.ts';
-import { visible, visibleLines } from '../terminal/sanitise.ts';
+import { quoted, visible, visibleLines } from '../terminal/sanitise.ts';
 import type { Action, Push } from './action.ts';
 import { type Draft, readDiff, readDraft } from './drafts.ts';
 import type { LineComment } from './intent.ts';
@@ -21,8 +21,8 @@ export function describeDraft(id: string): { draft: Draft; text: string; diff: s
     .map(([label, value]) => [label, [value || []].flat().join(', ')] as const)
     .flatMap(([label, value]) => (value ? `${label.padEnd(12)}${visible(value)}` : []));
   const passages = [
-    ...(action.kind !== 'push' && action.body ? [quoted('Body', action.body)] : []),
-    ...(action.kind === 'review' ? action.comments.map((comment) => quoted(placeOf(comment), comment.body)) : []),
+    ...(action.kind !== 'push' && action.body ? [section('Body', action.body)] : []),
+    ...(action.kind === 'review' ? action.comments.map((comment) => section(placeOf(comment), comment.body)) : []),
   ];
   const text = [visible(summary), table.join('\n'), ...passages].join('\n\n');
   return { draft, text, diff: printable(readDiff(draft)) };
@@ -72,9 +72,8 @@ function placeOf({ path, line, start_line: start, side, position }: LineComment)
   return `Comment on ${path}${lines}${side === 'LEFT' ? ' (before the change)' : ''}`;
 }
 
-/** Behind a bar, so that a body cannot pass for one of tori's own lines. */
-function quoted(heading: string, text: string): string {
-  return `${visible(heading)}\n${printable(text.trimEnd()).replace(/^/gm, '│ ')}`;
+function section(heading: string, text: string): string {
+  return `${visible(heading)}\n${quoted(printable(text.trimEnd()))}`;
 }
 
 function printable(text: string): string {

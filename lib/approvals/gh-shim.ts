@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { quote } from 'shell-quote';
+import { isProgram } from '../files.ts';
 import { DONE } from './done.ts';
 
 // A script may want the address that gh itself would print.
@@ -21,7 +22,7 @@ export function writeGhShim(bin: string): void {
   const real = (process.env.PATH ?? '')
     .split(':')
     .map((folder) => path.join(folder, 'gh'))
-    .find((file) => path.isAbsolute(file) && fs.existsSync(file));
+    .find((file) => path.isAbsolute(file) && isProgram(file));
   if (!real) return;
   fs.writeFileSync(`${bin}/gh`, `#!/bin/sh\nreal=${quote([real])} carried=${quote([DONE])}${SCRIPT}`, { mode: 0o700 });
 }

@@ -12,6 +12,7 @@ import { discover, withNested } from '../git/repositories.ts';
 import { safeEnvironment } from '../git/run.ts';
 import { LOGINS, signRead } from '../secrets/own-reads.ts';
 import type { Parts } from '../session/parts.ts';
+import { squeezed } from '../text.ts';
 
 const LOOK_MS = 120_000;
 export const SEND_MS = 900_000;
@@ -121,6 +122,6 @@ export class Workplace {
 }
 
 export function failure(program: string, { stdout, stderr }: Ran): ToriError {
-  const said = `${stderr}\n${stdout}`.trim().replace(/\s+/g, ' ');
+  const said = squeezed(`${stderr}\n${stdout}`);
   return new ToriError(`${program} failed: ${said.replace(/\.?$/, '.')}`);
 }

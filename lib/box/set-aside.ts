@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { renameSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import path from 'node:path';
-import { tildify } from '../paths.ts';
+import { SYSTEM_PATH, tildify } from '../paths.ts';
 import { holdsAnything } from './placeholders.ts';
 
 // The second round comes after the watchdog has ended the agent by force.
@@ -30,7 +30,7 @@ export function setAsideIfKilled(places: string[]): () => void {
   if (places.length === 0) return () => {};
   const shell = spawn('/bin/sh', ['-c', AFTER_DEATH, 'tori-box', ...places], {
     cwd: '/',
-    env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
+    env: { PATH: SYSTEM_PATH },
     stdio: ['pipe', 'ignore', 'ignore'],
     // A worker's whole group is ended with its tori.
     detached: true,

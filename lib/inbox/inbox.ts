@@ -5,7 +5,7 @@ import { count } from '../cli/output.ts';
 import { daysAgo } from '../history/days.ts';
 import { listRuns } from '../runs/folders.ts';
 import { KEPT_DAYS, modified, namesIn } from '../stored/files.ts';
-import { shorten } from '../text.ts';
+import { shorten, squeezed } from '../text.ts';
 import { isActive, listWorkers, seenFile, type Worker } from '../workers/record.ts';
 import { isAwaited } from '../workers/waiting.ts';
 import { listAsks, type ParkedAsk } from './asks.ts';
@@ -98,5 +98,5 @@ function from<Each extends Origin>(sessions: Each[], ...choices: Choice[]): { se
 }
 
 function oneLine(text: string): string {
-  return shorten(text.trim().replace(/\s+/g, ' '), 200);
+  return shorten(squeezed(text), 200);
 }

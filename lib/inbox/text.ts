@@ -5,7 +5,7 @@ import { tildify } from '../paths.ts';
 import { dateAndTime, TONES, VERDICTS } from '../review/words.ts';
 import type { Paint } from '../terminal/colour.ts';
 import { clip, pad } from '../terminal/columns.ts';
-import { visible, visibleLines } from '../terminal/sanitise.ts';
+import { quoted, visible } from '../terminal/sanitise.ts';
 import type { FinishedItem, InboxItem, Origin } from './items.ts';
 import { ENDINGS, HEADINGS, timeLeft } from './words.ts';
 
@@ -98,11 +98,6 @@ function rowsOf({ agent, session, project, taint }: Origin): Row[] {
 
 function table(rows: Row[]): string {
   return rows.flatMap(([label, value]) => (value ? `${pad(label, 12)}${visible(value)}` : [])).join('\n');
-}
-
-/** Behind a bar, so that an agent's text cannot pass for one of tori's own lines. */
-function quoted(text: string): string {
-  return visibleLines(text).replace(/^/gm, '│ ');
 }
 
 function verdictOf({ verdict }: FinishedItem): string[] {

@@ -2,8 +2,9 @@
 import { tildify } from '../paths.ts';
 import { clip } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { squeezed } from '../text.ts';
 import type { Badge, Review, TurnView } from './view.ts';
-import { callOutcome, checkOutcome, sessionFacts, SETTLED_LATER, squeezed, VERDICTS, wasStopped } from './words.ts';
+import { callOutcome, checkOutcome, sessionFacts, SETTLED_LATER, VERDICTS, wasStopped } from './words.ts';
 
 const SIGNS: Readonly<Record<Badge['tone'], string>> = { good: '✅', bad: '❌', warn: '⚠️' };
 const MOST_LISTED = 20;

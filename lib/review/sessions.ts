@@ -6,10 +6,11 @@ import type { Verdict } from '../marks/marks.ts';
 import { tildify } from '../paths.ts';
 import { clip, pad, widthOf } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { squeezed } from '../text.ts';
 import { buildReview } from './model.ts';
 import type { Page } from './text.ts';
 import type { Badge, SessionView } from './view.ts';
-import { dateAndTime, squeezed, TONES, VERDICTS } from './words.ts';
+import { dateAndTime, TONES, VERDICTS } from './words.ts';
 
 export interface SessionSummary extends SessionView {
   verdict: Verdict | null;

@@ -3,6 +3,7 @@ import { tildify } from '../paths.ts';
 import type { Paint } from '../terminal/colour.ts';
 import { clip, pad, widthOf, wrap } from '../terminal/columns.ts';
 import { visible } from '../terminal/sanitise.ts';
+import { squeezed } from '../text.ts';
 import type { Badge, CallView, Review, TurnView } from './view.ts';
 import {
   callOutcome,
@@ -12,7 +13,6 @@ import {
   dateAndTime,
   sessionFacts,
   some,
-  squeezed,
   TONES,
   wasStopped,
 } from './words.ts';

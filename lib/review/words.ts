@@ -127,11 +127,6 @@ export function oneRow(command: string): string {
   return command.replaceAll('\n', ' ↵ ');
 }
 
-/** Prose, with one space for each run of blanks and line breaks. */
-export function squeezed(text: string): string {
-  return text.trim().replace(/\s+/g, ' ');
-}
-
 export function wasStopped({ status }: CallView): boolean {
   return status === 'denied' || status === 'rejected';
 }

@@ -14,6 +14,11 @@ export function visibleLines(text: string): string {
   return text.split('\n').map(visible).join('\n');
 }
 
+/** Behind a bar, so that it cannot pass for tori's own lines. */
+export function quoted(text: string): string {
+  return visibleLines(text).replace(/^/gm, '│ ');
+}
+
 function spell(code: number): string {
   return code < 0x100 ? `\\x${code.toString(16).padStart(2, '0')}` : `\\u{${code.toString(16)}}`;
 }

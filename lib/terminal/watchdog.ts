@@ -1,6 +1,7 @@
 // A shell that outlives tori. If tori is killed outright, it ends the agent and puts the terminal right.
 import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { SYSTEM_PATH } from '../paths.ts';
 import { FORWARDED_SIGNALS } from './program.ts';
 
 export interface Watchdog {
@@ -51,7 +52,7 @@ export function startWatchdog(target: number, terminal?: number): Watchdog {
 function startShell(target: number, terminal: number | undefined, onKilled: () => void): Watchdog {
   const child = spawn('/bin/sh', ['-c', SCRIPT, 'tori-watchdog', String(target)], {
     cwd: '/',
-    env: { PATH: '/usr/bin:/bin:/run/current-system/sw/bin' },
+    env: { PATH: SYSTEM_PATH },
     stdio: ['pipe', 'pipe', terminal ?? 'ignore'],
     detached: terminal !== undefined,
   });

@@ -13,28 +13,28 @@ export async function withAuditLock<Result>(work: () => Result): Promise<Result>
   const lock = statePath('audit.lock');
   const mine = `${process.pid}.${taken++}`;
   let watched = { holder: '', since: 0 };
-  while (!attempt(() => take(lock, mine), 'EEXIST')) {
+  while (!succeeds(() => take(lock, mine), 'EEXIST')) {
     let holder = '';
-    attempt(() => (holder = fs.readlinkSync(lock)), 'ENOENT');
+    succeeds(() => (holder = fs.readlinkSync(lock)), 'ENOENT');
     if (holder !== watched.holder) watched = { holder, since: performance.now() };
-    else if (holder && performance.now() - watched.since > STALE_MS) attempt(() => fs.unlinkSync(lock), 'ENOENT');
+    else if (holder && performance.now() - watched.since > STALE_MS) succeeds(() => fs.unlinkSync(lock), 'ENOENT');
     await setTimeout(1 + Math.random() * 2);
   }
   try {
     return work();
   } finally {
-    attempt(() => fs.unlinkSync(lock), 'ENOENT');
+    succeeds(() => fs.unlinkSync(lock), 'ENOENT');
   }
 }
 
 /** A line may be the first thing that tori ever writes. */
 function take(lock: string, mine: string): void {
-  if (attempt(() => fs.symlinkSync(mine, lock), 'ENOENT')) return;
+  if (succeeds(() => fs.symlinkSync(mine, lock), 'ENOENT')) return;
   makeFolder(statePath());
   fs.symlinkSync(mine, lock);
 }
 
-function attempt(action: () => unknown, expected: string): boolean {
+function succeeds(action: () => unknown, expected: string): boolean {
   try {
     action();
     return true;

@@ -5,6 +5,7 @@ import type { Paint } from '../../terminal/colour.ts';
 import { clip, pad } from '../../terminal/columns.ts';
 import { visible, visibleLines } from '../../terminal/sanitise.ts';
 import { isLiving } from '../../processes/owner.ts';
+import { squeezed } from '../../text.ts';
 import { type Job, type Plan, readAutopilot } from './store.ts';
 
 export interface Status {
@@ -33,7 +34,7 @@ export function autopilotStatus(): Status {
 }
 
 export function statusText({ on, plan, problem, prompts }: Status, paint: Paint, width: number): string {
-  const fit = (text: string): string => clip(visible(text.trim().replace(/\s+/g, ' ')), width - 21);
+  const fit = (text: string): string => clip(visible(squeezed(text)), width - 21);
   const rows = prompts.flatMap(({ id, state, prompt, cwd, worker, held }) => [
     `  ${paint('cyan', id)}  ${paint(STYLES[state], pad(state, 9))}${fit(prompt)}`,
     pad('', 21) + paint('dim', fit([worker && `worker ${worker}`, held ?? tildify(cwd)].filter(Boolean).join(' · '))),
