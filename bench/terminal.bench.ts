@@ -9,7 +9,10 @@ import { median, percentile, race, report } from './measure.ts';
 
 const MEGABYTES = 100;
 const KEYS = 500;
-const box = createSandbox();
+// The output of an agent without hooks is searched for these values.
+const box = createSandbox({
+  files: { '.env': Array.from({ length: 20 }, (_, n) => `KEY${n}_TOKEN=value-${n}-of-the-benchmark\n`).join('') },
+});
 
 const relays = {
   tori: (script: string) => [TORI, 'wrap', '--auto', 'sh', '-c', script],

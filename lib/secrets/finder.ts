@@ -5,6 +5,8 @@ import { ENCODED_RUNS, plainSpellingsOf, spellingsOf, unwrapped } from './encodi
 export const SHORTEST = 8;
 const STEP = SHORTEST - 3;
 
+const reused = Buffer.allocUnsafeSlow(128 * 1024);
+
 interface Candidate {
   value: string;
   spelling: string;
@@ -22,7 +24,7 @@ export class Finder {
     this.known.add(value);
     for (const spelling of spellingsOf(value).filter(({ length }) => length >= SHORTEST)) {
       for (let offset = 0; offset < STEP; offset++) {
-        const hash = hashAt(spelling, offset);
+        const hash = hashAt(bytesOf(spelling), offset);
         if (!this.hasCandidates[hash]) this.candidates.set(hash, []);
         this.hasCandidates[hash] = 1;
         this.candidates.get(hash)?.push({ value, spelling, offset });
@@ -43,10 +45,11 @@ export class Finder {
 
   /** Several times faster, but blind to a value that is percent-escaped or broken across lines. */
   unbrokenIn(text: string): string[] {
-    const found = new Set<string>();
-    for (let at = 0; at + 4 <= text.length; at += STEP) {
-      const hash = hashAt(text, at);
-      if (!this.hasCandidates[hash]) continue;
+    if (this.size === 0) return [];
+    const [found, bytes, { hasCandidates }] = [new Set<string>(), bytesOf(text), this];
+    for (let at = 0, last = text.length - 4; at <= last; at += STEP) {
+      const hash = hashAt(bytes, at);
+      if (!hasCandidates[hash]) continue;
       for (const { value, spelling, offset } of this.candidates.get(hash) ?? [])
         if (at >= offset && text.startsWith(spelling, at - offset)) found.add(value);
     }
@@ -70,11 +73,12 @@ export class Finder {
   }
 }
 
-function hashAt(text: string, at: number): number {
-  const four =
-    text.charCodeAt(at) ^
-    (text.charCodeAt(at + 1) << 8) ^
-    (text.charCodeAt(at + 2) << 16) ^
-    (text.charCodeAt(at + 3) << 24);
-  return Math.imul(four, 0x9e3779b1) >>> 16;
+/** Each character's low byte, until the next call. */
+function bytesOf(text: string): DataView {
+  const bytes = text.length <= reused.length ? reused : Buffer.allocUnsafeSlow(text.length);
+  return new DataView(bytes.buffer, 0, bytes.write(text, 'latin1'));
+}
+
+function hashAt(bytes: DataView, at: number): number {
+  return Math.imul(bytes.getInt32(at, true), 0x9e3779b1) >>> 16;
 }

@@ -8,6 +8,9 @@ const FOLD_BYTES = 8 * 1024;
 const FOLD_EVERY_MS = 8;
 /** In a flood the oldest output is dropped, having almost surely been drawn over. */
 const MOST_QUEUED = 2 * 1024 * 1024;
+/** Until the flood ends. More would outlive the young heap, and cost more to collect than to relay. */
+const KEPT_IN_FLOOD = 256 * 1024;
+const FLOOD_ENDS_MS = 50;
 
 export class Mirror {
   /** Whether output was dropped, so that the copy may be wrong. */
@@ -16,6 +19,7 @@ export class Mirror {
   private queued = 0;
   private emulator: Promise<Emulator> | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private flood: NodeJS.Timeout | undefined;
   private work: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly firstSize: Size) {}
@@ -23,14 +27,10 @@ export class Mirror {
   push(item: string | Size): void {
     this.queue.push(item);
     this.queued += typeof item === 'string' ? item.length : 0;
-    if (this.queued > MOST_QUEUED) {
-      const lastSize = this.shift(MOST_QUEUED / 2).findLast((dropped) => typeof dropped !== 'string');
-      if (lastSize) this.queue.unshift(lastSize);
-      this.lossy = true;
-    }
+    if (this.queued > (this.flood ? KEPT_IN_FLOOD : MOST_QUEUED)) this.drop();
     if (this.queued > FOLD_ABOVE) {
       this.timer ??= setTimeout(async () => {
-        await this.fold(FOLD_BYTES);
+        if (!this.flood) await this.fold(FOLD_BYTES);
         this.timer = undefined;
         this.push('');
       }, FOLD_EVERY_MS).unref();
@@ -40,6 +40,13 @@ export class Mirror {
   /** The screen as it is now. */
   current(): Promise<Emulator> {
     return this.fold(Infinity);
+  }
+
+  private drop(): void {
+    const lastSize = this.shift(this.queued - KEPT_IN_FLOOD / 2).findLast((dropped) => typeof dropped !== 'string');
+    if (lastSize) this.queue.unshift(lastSize);
+    this.lossy = true;
+    this.flood = this.flood?.refresh() ?? setTimeout(() => (this.flood = undefined), FLOOD_ENDS_MS).unref();
   }
 
   private fold(bytes: number): Promise<Emulator> {
