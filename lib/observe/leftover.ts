@@ -58,6 +58,8 @@ export class Leftover {
 
   /** Those of the files that changed in the window that it wrote. */
   wrote(files: string[], direct: boolean): string[] {
+    // It may have ended while the files were listed, and its counts with it.
+    this.look();
     const { before } = this;
     const pids = [...new Set(this.members.flatMap(({ pid }) => treeOf(pid)))];
     this.members = pids.map(ownerOf);

@@ -1,6 +1,6 @@
 // The processes that the agent's commands left running. A file that changes between calls is the person's edit, unless
 // one of these can be shown to have written it. Linux only.
-import { isDescendant } from '../processes/family.ts';
+import { lineage } from '../processes/family.ts';
 import { latestPid, pidsAfter } from '../processes/recent.ts';
 import { environmentOf } from '../processes/table.ts';
 import { isChanging } from '../shell/class.ts';
@@ -27,7 +27,7 @@ export class Leftovers {
       if (id !== undefined && id !== call) continue;
       this.running.delete(call);
       const pids = pidsAfter(after).filter((pid) => environmentOf(pid)?.includes(this.sign));
-      const orphans = pids.filter((pid) => !isDescendant(pid, process.pid));
+      const orphans = pids.filter((pid) => isOrphan(pid, pids));
       const left = orphansOnly || orphans.length > 0 ? orphans : pids;
       if (left.length > 0) this.left.push(new Leftover(call, left, named, orphans.length > 0));
     }
@@ -51,4 +51,10 @@ export class Leftovers {
     }
     return authors;
   }
+}
+
+/** Under the exec watch tori itself takes orphans in, so what counts is whether an older process of the agent's is above it. */
+function isOrphan(pid: number, recent: number[]): boolean {
+  const belowTori = lineage(pid).find(({ parent }) => parent === process.pid);
+  return !belowTori || recent.includes(belowTori.pid);
 }

@@ -20,9 +20,13 @@ export interface ProcessTable {
   processOf(pid: number): Process | undefined;
   allProcesses(): Process[];
   argvOf(pid: number): string[];
+  /** Whether the text is in some process's command line. */
+  anyNames(text: string): boolean;
   /** Its variables, each after a NUL or a blank. Undefined where they cannot be read. */
   environmentOf(pid: number): string | undefined;
 }
+
+const MOST_TRIES = 20;
 
 export const procTable: ProcessTable = {
   processOf(pid) {
@@ -36,8 +40,9 @@ export const procTable: ProcessTable = {
     return { pid, parent: Number(fields[1]), name, born: fields[19] ?? '', ended, status };
   },
   allProcesses: () => readdirSync('/proc').flatMap((name) => (Number(name) && procTable.processOf(Number(name))) || []),
-  argvOf: (pid) => readProc(pid, 'cmdline')?.replace(/\0+$/, '').split('\0') ?? [],
-  environmentOf: (pid) => readProc(pid, 'environ'),
+  argvOf: (pid) => readLoaded(pid, 'cmdline')?.replace(/\0+$/, '').split('\0') ?? [],
+  anyNames: (text) => readdirSync('/proc').some((name) => Number(name) && readLoaded(+name, 'cmdline')?.includes(text)),
+  environmentOf: (pid) => readLoaded(pid, 'environ'),
 };
 
 /** ps joins the arguments with spaces, so only a shell's command line, which is all the rest, comes back whole. */
@@ -49,13 +54,27 @@ export const psTable: ProcessTable = {
     const line = shown.replaceAll('\\012', '\n').replaceAll('\\011', '\t');
     return /^(\S*sh) (-\w*c) (.*)/s.exec(line)?.slice(1) ?? line.split(' ');
   },
+  anyNames: (text) => ps('-A', '-o', 'args=').includes(text),
   environmentOf: (pid) => ps('-E', '-o', 'args=', '-p', `${pid}`) || undefined,
 };
 
-export const { processOf, allProcesses, argvOf, environmentOf } = process.platform === 'linux' ? procTable : psTable;
+export const { processOf, allProcesses, argvOf, anyNames, environmentOf } =
+  process.platform === 'linux' ? procTable : psTable;
 
 export function readProc(pid: number, file: string): string | undefined {
   return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
+}
+
+/** In the middle of an exec these read as empty: the process has memory, but no code in it yet. */
+function readLoaded(pid: number, file: 'cmdline' | 'environ'): string | undefined {
+  for (let tries = 0; ; tries++) {
+    const text = readProc(pid, file);
+    if (text !== '' || tries === MOST_TRIES) return text;
+    const fields = readProc(pid, 'stat')?.split(') ').at(-1)?.split(' ') ?? [];
+    const [memory, code] = [Number(fields[20]), Number(fields[23])];
+    if (!memory) return text;
+    if (!code) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  }
 }
 
 function psRows(...which: string[]): Process[] {

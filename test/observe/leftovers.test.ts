@@ -1,6 +1,11 @@
 // Who wrote a file between two calls: a process that the agent left running, or the person.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Leftovers } from '../../lib/observe/leftovers.ts';
+import { lineage } from '../../lib/processes/family.ts';
+import { allProcesses, environmentOf } from '../../lib/processes/table.ts';
 import { startPuppet } from '../support/puppet.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -76,5 +81,42 @@ describe.runIf(process.platform === 'linux')('after a passing check', () => {
     expect((await box.json('review')).turns).toMatchObject([{ verdict, changed }]);
     await box.tori(['undo', '--yes'], { reject: true });
     expect(box.git('status', '--short')).toBe(' M mine.js\n');
+  });
+});
+
+describe.runIf(process.platform === 'linux')('a program that ends just after a file has changed', () => {
+  test.each([
+    ['has written it', 'exec 3<&0; cat <&3 &', 'before', 100, true],
+    ['has, though it ends while the changes are listed', 'exec 3<&0; cat <&3 &', 'meanwhile', 100, true],
+    ['has, though tori took it in as its own child', 'exec cat', 'before', 100, true],
+    ['has not, if it lived on for a second', 'exec 3<&0; cat <&3 &', 'before', 1000, false],
+  ])('%s', async (_, line, ends, livesOn, isAuthor) => {
+    const box = sandbox({ files: { 'b.js': '' } });
+    const file = `${box.project}/b.js`;
+    await box.run('mkfifo', [`${box.temp}/go`]);
+    const go = fs.openSync(`${box.temp}/go`, 'r+');
+    const input = fs.openSync(`${box.temp}/go`, 'r');
+    const leftovers = new Leftovers(`SIGN=${box.root}`);
+    leftovers.callStarted('1', [{ class: 'exec' }], true);
+    const shell = spawn('/bin/sh', ['-c', line], { env: { SIGN: box.root }, stdio: [input, 'ignore', 'ignore'] });
+    fs.closeSync(input);
+    if (line.endsWith('&')) await once(shell, 'exit');
+    const pids = allProcesses().flatMap(({ pid }) => (environmentOf(pid)?.includes(box.root) ? pid : []));
+
+    // The clock is set by hand, so that no load can stretch the time between the write and the end.
+    const changedAt = Math.floor(fs.statSync(file).ctimeMs);
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(changedAt - 1000);
+    onTestFinished(() => clock.mockRestore());
+    leftovers.callEnded('1');
+    clock.mockReturnValue(changedAt + livesOn);
+    await leftovers.authorsOf(async () => [], false);
+
+    const end = async () => {
+      fs.closeSync(go);
+      await vi.waitFor(() => expect(pids.flatMap(lineage)).toEqual([]), 30_000);
+    };
+    if (ends === 'before') await end();
+    const changed = async () => (ends === 'meanwhile' && (await end()), [file]);
+    expect([...(await leftovers.authorsOf(changed, false))]).toEqual(isAuthor ? [['1', [file]]] : []);
   });
 });

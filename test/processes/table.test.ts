@@ -22,6 +22,7 @@ describe.each(Object.entries(process.platform === 'linux' ? { procTable, psTable
     });
     expect(table.allProcesses()).toContainEqual(table.processOf(pid));
     expect(table.argvOf(pid)).toEqual(['/bin/sh', '-c', line]);
+    expect([table.anyNames('b"; read -r x'), table.anyNames(`no such ${pid}`)]).toEqual([true, false]);
     expect(table.processOf(2 ** 22 + 1)).toBeUndefined();
   });
 
@@ -31,4 +32,14 @@ describe.each(Object.entries(process.platform === 'linux' ? { procTable, psTable
     );
     await vi.waitFor(() => expect(table.processOf(Number(said))?.ended).toBe(true), 10_000);
   });
+});
+
+test.runIf(process.platform === 'linux')('reads the variables of a process in the middle of an exec', async () => {
+  const again = 'exec /bin/sh -c "$0" "$0"';
+  const { pid } = await shell(`echo; exec /bin/sh -c '${again}' '${again}'`);
+  const wait = vi.spyOn(Atomics, 'wait');
+  onTestFinished(() => wait.mockRestore());
+  // On a machine under load it may give up, but only after waiting.
+  const isMissed = () => (wait.mockClear(), !procTable.environmentOf(pid) && wait.mock.calls.length === 0);
+  expect(Array.from({ length: 10_000 }).filter(isMissed)).toHaveLength(0);
 });
