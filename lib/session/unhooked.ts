@@ -51,8 +51,10 @@ export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void,
     objects: (child, family) => objectsToChild(child, family, parts),
     repeatsOf: (start) => repeatsOf(start, parts.project.root),
     openGround: () => (ground ??= openGround(parts.surroundings(parts.project.root))),
-    accessed(read) {
+    accessed(files) {
       const opened = parts.observers.takeOpened();
+      // Only the watch on secret files can tell another tori's read of one from the agent's.
+      const read = files.filter((file) => !parts.secrets.vault.files.has(file) || opened.includes(file));
       const shown = terminal.take();
       if (read.length + opened.length + shown.length > 0)
         meanwhile(() => parts.log.record({ type: 'access', read, opened, shown }));
