@@ -226,6 +226,34 @@ input()`;
     await fs.promises.writeFile(`${box.temp}/go`, '\n');
     await vi.waitFor(() => expect(box.read(`${box.temp}/out`)).toBe('a.js\n'), 30_000);
   });
+
+  test("lets a server come up whose start was the agent's last act", async () => {
+    const box = await project();
+    const agent = `import os, subprocess
+for name in 'abcd': subprocess.Popen(['nohup', 'touch', f'{os.environ["TMPDIR"]}/{name}'])
+os._exit(0)`;
+    await wrap(box, 'python3', '-c', agent);
+    await vi.waitFor(
+      () => expect([...'abcd'].filter((name) => !box.exists(`${box.temp}/${name}`))).toEqual([]),
+      30_000,
+    );
+  });
+
+  test('declines a question that is open when the agent ends', async () => {
+    const box = await project();
+    await box.run('mkfifo', [`${box.temp}/go`]);
+    const agent = `import os
+if os.fork() == 0:
+    os.setsid()
+    os.execvp('gh', ['gh', 'pr', 'merge', '1'])
+open(os.environ['TMPDIR'] + '/go').read()`;
+    const screen = openScreen(box, TORI, ['wrap', '--auto', '--watch', watch, 'python3', '-c', agent]);
+    await screen.waitFor(ARMED);
+    await fs.promises.writeFile(`${box.temp}/go`, '\n');
+    expect(await screen.exited).toBe(0);
+    expect((await box.turns())[0].calls).toMatchObject([{ summary: 'gh pr merge 1', status: 'rejected' }]);
+    expect(box.exists(`${box.home}/gh.log`)).toBe(false);
+  });
 });
 
 describe.runIf(process.platform === 'linux')('only the exec watch', () => {
@@ -264,6 +292,26 @@ check.communicate()`;
     const box = await project({ homeFiles: { 'bin/pytest': '#!/bin/sh\nread -r _\nexit 0\n' } });
     await box.tori(['wrap', '--auto', 'python3', '-c', agent]);
     expect(await box.turns()).toMatchObject([{ verdict: 'unverified', checks: [{ result: 'passed' }] }]);
+  });
+
+  test("takes no other tori's read of a secret file for the agent's", async () => {
+    const box = await project();
+    const screen = openScreen(box, TORI, ['wrap', '--auto', ...PYTHON]);
+    await screen.waitFor('ready');
+    screen.type('[["sh", "ls"]]\r');
+    await screen.waitFor('turn 1 done');
+    await box.tori(['wrap', '--auto', 'true'], { reject: true });
+    screen.type('\x04');
+    await screen.waitFor('tori review');
+    await screen.exited;
+    expect(await screen.text()).toContain('No marks.');
+  });
+
+  test('starts whatever the person has told Perl, and passes that on', async () => {
+    const box = await project();
+    const env = { PERL5OPT: '-MNot::Installed' };
+    const { stdout } = await box.tori(['wrap', '--auto', 'printenv', 'PERL5OPT'], { env });
+    expect(stdout.trim()).toBe(env.PERL5OPT);
   });
 
   test('cannot be nested, so an inner tori falls back to shims and says so', async () => {

@@ -11,7 +11,8 @@ export const PERL = '/usr/bin/perl';
 /** Keeps Perl quiet about a missing locale. The launcher takes it out again. */
 export const PERL_ENV = { PERL_BADLANG: '0' };
 
-const SCRIPT = packageFile('hooks/exec-watch.pl');
+/** With -t Perl ignores the person's PERL5OPT and PERL5LIB, and with -X it keeps quiet about taint. */
+const SCRIPT = ['-tX', packageFile('hooks/exec-watch.pl')];
 
 export interface Launched {
   listener: number;
@@ -22,7 +23,7 @@ export interface Launched {
 export function launcherArguments(): string[] {
   const pass = 2 ** 30 + parseInt(randomToken().slice(0, 7), 16);
   const numbers = [SYS.seccomp, SYS.sendmsg, SYS.prctl, SYS.execve, FILTER_FLAGS, pass].map(String);
-  return [SCRIPT, 'start', ...numbers, execFilter(pass).toString('hex')];
+  return [...SCRIPT, 'start', ...numbers, execFilter(pass).toString('hex')];
 }
 
 export function bindSocket(folder: string): number {
@@ -52,6 +53,6 @@ export function receiveListener(socket: number): Launched | undefined {
 
 /** With no listener every exec would fail, so one stays for as long as a server that the agent left. */
 export function leaveKeeper(listener: number): void {
-  const args = [SCRIPT, 'keep', ...[SYS.ppoll, IOCTL.receive, IOCTL.send].map(String)];
+  const args = [...SCRIPT, 'keep', ...[SYS.ppoll, IOCTL.receive, IOCTL.send].map(String)];
   spawn(PERL, args, { cwd: '/', env: PERL_ENV, detached: true, stdio: [listener, 'ignore', 'ignore'] }).unref();
 }

@@ -36,12 +36,14 @@ export class Reception {
     else this.cleared.push(cleared);
   }
 
-  /** Settles once nothing more will be received. */
+  /** Settles once the last message has been passed on. */
   async close(): Promise<void> {
     clearTimeout(this.timer);
     this.stopServing();
     this.bell?.ring();
     await this.done;
+    // What the main thread has taken is still on its way.
+    await new Promise(setImmediate);
   }
 
   private serve(): void {

@@ -2,7 +2,6 @@
 import type { Host } from '../../agents/adapter.ts';
 import { messageOf } from '../../errors.ts';
 import { whenReadable } from '../../libc.ts';
-import { kill } from '../../processes/kill.ts';
 import type { Start, Verdict, Watch } from '../hookless/start.ts';
 import { addMarker, isPending, refuse, tell } from './held.ts';
 import { close, poll, POLLHUP, proceed } from './kernel.ts';
@@ -29,8 +28,7 @@ export interface Watcher {
 /** `host.stop` is told when the watch has stopped answering, after which nothing under it can start a program. */
 export function openExecWatch(host: Host, watcher: Watcher): Watch {
   const socket = bindSocket(host.runFolder);
-  /** The processes that wait, by their request. */
-  const waiting = new Map<bigint, number>();
+  const answers = new Set<Promise<void>>();
   let listener = -1;
   let agent: number | undefined;
   let reception: Reception | undefined;
@@ -46,15 +44,19 @@ export function openExecWatch(host: Host, watcher: Watcher): Watch {
     watcher.onAgent(agent);
     const sieve = { ground: host.unhooked.openGround(), patterns: watcher.patterns };
     const failed = (error: Error): void => host.stop(`The exec watch failed: ${messageOf(error)}`);
-    reception = new Reception(listener, sieve, (message) => void receive(message), failed);
+    reception = new Reception(listener, sieve, receive, failed);
   }
 
-  async function receive(message: Message): Promise<void> {
+  function receive(message: Message): void {
     if (message.type === 'noted') return watcher.onNoted?.(message);
+    if (closing) return proceed(listener, message.id);
+    const answered = answerOrRefuse(message).finally(() => answers.delete(answered));
+    answers.add(answered);
+  }
+
+  async function answerOrRefuse(message: Exclude<Message, { type: 'noted' }>): Promise<void> {
     const { id } = message;
     const { pid } = message.type === 'held' ? message.start : message;
-    if (closing) return proceed(listener, id);
-    waiting.set(id, pid);
     try {
       if (message.type === 'held') await answer(message);
       else if (watcher.spares?.(pid)) proceed(listener, id);
@@ -62,12 +64,11 @@ export function openExecWatch(host: Host, watcher: Watcher): Watch {
     } catch (error) {
       if (isPending(listener, id)) await refuse(pid, `tori could not judge this program: ${messageOf(error)}`);
     }
-    waiting.delete(id);
   }
 
   async function answer({ id, start, setuid }: Held): Promise<void> {
     const { refusal, marker, tag, repeats } = await watcher.judge(start);
-    if (closing || !isPending(listener, id)) return;
+    if (!isPending(listener, id)) return;
     if (refusal !== undefined) return refuse(start.pid, refusal);
     if (marker) addMarker(listener, id, marker);
     if (tag) setTag(start.pid, tag);
@@ -83,8 +84,8 @@ export function openExecWatch(host: Host, watcher: Watcher): Watch {
     async close() {
       closing = true;
       stopWaiting();
-      for (const [id, pid] of waiting) if (isPending(listener, id)) kill(pid);
-      waiting.clear();
+      // It may be a server, started as the agent's last act. A question has been declined by now.
+      await Promise.all(answers);
       await reception?.close();
       release();
       if (listener < 0) listener = receiveListener(socket)?.listener ?? -1;

@@ -124,7 +124,8 @@ export class Commands implements Gate {
 }
 
 function scriptOf({ file, argv }: Start): string {
-  return (isShell(file) && argv[1] === '-p' && argv[2]) || ([process.execPath, PERL].includes(file) && argv[1]) || file;
+  const hasOption = isShell(file) ? argv[1] === '-p' : file === PERL && argv[1] === '-tX';
+  return (hasOption && argv[2]) || (file === process.execPath && argv[1]) || file;
 }
 
 /** With no `exit`, "ok" says only that it ran: a check then reads "exit not seen". */

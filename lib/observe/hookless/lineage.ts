@@ -1,4 +1,6 @@
 // Decides what each program that starts is: the agent on its way up, one of its calls, or a child of a call.
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { isBareShell, shellLine } from './command-line.ts';
 import { identityOf, type Part, partOf } from './launch-chain.ts';
 import { kill } from '../../processes/kill.ts';
@@ -50,6 +52,8 @@ export class Lineage {
     if (start.tag) return this.judgeChild(start, this.idOf(start.tag));
     const self = processOf(start.pid);
     const own = this.find(start.pid, self?.born);
+    // The shell watch hears of a link of the chain more than once: from its shim, and from what it starts.
+    if (own?.argv && isSameStart(start, own.argv)) return own.placed;
     const above = own ?? this.nearest(self?.parent ?? 0);
     // What a call leaves in the background carries its tag. So one whose parent has gone was left by the agent.
     const orphan: Placed = { role: { part: 'agent' } };
@@ -112,6 +116,10 @@ export class Lineage {
   private idOf(count: number): string {
     return `${this.idPrefix}-${count}`;
   }
+}
+
+function isSameStart({ file, argv }: Start, [program = '', ...args]: string[]): boolean {
+  return path.basename(file) === path.basename(program) && isDeepStrictEqual(argv.slice(1), args);
 }
 
 function chainRole(start: Start): Role {

@@ -1,6 +1,7 @@
 // Where there is no exec watch: a shim for every program on PATH, and the shells' start-up files.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import type { Host } from '../../agents/adapter.ts';
 import { packageFile } from '../../package-root.ts';
 import { serveRelay } from '../../session/relay.ts';
@@ -9,7 +10,7 @@ import { literal, shellFolder } from '../startup-files.ts';
 import type { FileEvents } from './file-events.ts';
 import type { Lineage, Placed } from './lineage.ts';
 import { kill } from '../../processes/kill.ts';
-import { argvOf, processOf } from '../../processes/table.ts';
+import { anyNames, argvOf, processOf } from '../../processes/table.ts';
 import { linkShims, programsOn } from './shims.ts';
 import type { Start, Watch } from './start.ts';
 
@@ -19,6 +20,8 @@ const WATCHED_IN_CHILDREN =
 const SEPARATOR = '\x1f';
 /** Stands for the call in the launch chain's helpers, which have none. */
 const NO_CALL = '-';
+/** How long tori's exit waits for shims that have started. */
+const LINGER = { ms: 2000, step: 5 };
 
 export async function openShellWatch(host: Host, lineage: Lineage, files: FileEvents): Promise<Watch> {
   const folder = shellFolder(host.runFolder);
@@ -38,7 +41,7 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
     mode: 0o600,
   });
 
-  const close = await serveRelay(path.join(folder, 'relay'), async (asker, payload) => {
+  const answer = async (asker: string, payload: string): Promise<string> => {
     const [count, pid, cwd = '', call, file = '', ...args] = payload.split(SEPARATOR);
     if (args.length + 1 !== Number(count)) throw new Error('an argument holds the control character 0x1f');
     // A shell's start-up file knows its command line, but not its script.
@@ -52,6 +55,12 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
     // A shell that was found late holds no marker, so each program of its line holds one.
     const marker = role.call && (tag || !call) ? files.hold(role.call, tag ? start.pid : undefined) : undefined;
     return `child ${role.call ?? NO_CALL} ${marker ?? ''}`;
+  };
+  const answers = new Set<Promise<string>>();
+  const stopServing = await serveRelay(path.join(folder, 'relay'), (asker, payload) => {
+    const answered = answer(asker, payload).finally(() => answers.delete(answered));
+    answers.add(answered);
+    return answered;
   });
 
   return {
@@ -61,7 +70,16 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
       const [file = ''] = host.program;
       lineage.begin({ pid, file, argv: [...host.program, ...host.args], cwd: host.cwd });
     },
-    close,
+    // A shim cannot start once its link has gone, and the agent's last act may have been to start a server through one.
+    async close() {
+      const until = performance.now() + LINGER.ms;
+      while (['all', 'few'].some((shims) => anyNames(`${folder}/${shims}/`)) && performance.now() < until)
+        await setTimeout(LINGER.step);
+      for (const name of ['all', 'few', 'ask.sh']) rmSync(path.join(folder, name), { force: true });
+      // One that has asked takes silence for a refusal.
+      while (answers.size > 0) await Promise.allSettled(answers).then(() => setTimeout(0));
+      stopServing();
+    },
   };
 }
 
