@@ -3,6 +3,7 @@ import type { ChangeRecord, JournalRecord } from '../journal/records.ts';
 import type { OpenGround } from '../observe/exec/routine.ts';
 import type { Repeats, Start, WatchKind } from '../observe/hookless/start.ts';
 import { SecretsShown } from '../observe/secret-shown.ts';
+import { isWithin, realPath } from '../paths.ts';
 import { type Family, objectsToChild } from './children.ts';
 import type { Call } from './events.ts';
 import type { Parts } from './parts.ts';
@@ -13,6 +14,8 @@ const SAMPLE_OF_CHANGES = 2000;
 
 /** What was seen beneath an agent that reports nothing itself. */
 export interface Witness {
+  /** The file that the person started. */
+  program?: string;
   /** The call that last wrote the file. Undefined is the agent's own process. `during` was running then. */
   authorOf(file: string, during?: string): string | undefined;
   seesReads(): boolean;
@@ -46,7 +49,10 @@ export function unhooked(parts: Parts, meanwhile: (work: () => unknown) => void,
   let ground: OpenGround | undefined;
   return {
     watch,
-    begin: (witness) => void (parts.witness = witness),
+    begin(witness) {
+      parts.witness = witness;
+      if (witness.program) trustPackageOf(witness.program, parts);
+    },
     settled: () => parts.inOrder(() => {}),
     objects: (child, family) => objectsToChild(child, family, parts),
     repeatsOf: (start) => repeatsOf(start, parts.project.root),
@@ -81,4 +87,15 @@ export function byAuthor(record: JournalRecord, witness: Witness | undefined): J
   const commands = [...groups].flatMap(([id, files]) => (id === undefined ? [] : { ...record, id, files }));
   if (commands.length > 0 && !groups.has(undefined)) return commands;
   return [...commands, { ...record, files: groups.get(undefined) ?? [], readsUnseen: !seesReads() || undefined }];
+}
+
+/** The person chose the program, so the npm package that it came in needs no trust, unless the project holds it. */
+function trustPackageOf(program: string, parts: Parts): void {
+  const own = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(realPath(program))?.[0];
+  if (!own || isWithin(own, parts.project.root)) return;
+  const usual = parts.surroundings;
+  parts.surroundings = (cwd) => {
+    const world = usual(cwd);
+    return { ...world, isTrusted: (folder) => isWithin(folder, own) || world.isTrusted(folder) };
+  };
 }

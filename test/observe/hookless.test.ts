@@ -307,6 +307,18 @@ check.communicate()`;
     expect(await screen.text()).toContain('No marks.');
   });
 
+  test("runs the helpers in the agent's own package, but not its neighbours", async () => {
+    const homeFiles = {
+      'tools/package.json': '{}',
+      'tools/node_modules/@a/agent/cli': '#!/bin/sh\n"${0%/*}/search"; "${0%/*}/../other/search"; :\n',
+      'tools/node_modules/@a/agent/search': '#!/bin/sh\necho own\n',
+      'tools/node_modules/@a/other/search': '#!/bin/sh\necho other\n',
+    };
+    const box = await project({ homeFiles });
+    const { stdout } = await box.tori(['wrap', '--auto', `${box.home}/tools/node_modules/@a/agent/cli`]);
+    expect([stdout.trim(), (await box.calls()).map((call) => call.split(' ')[0])]).toEqual(['own', ['allow', 'deny']]);
+  });
+
   test('starts whatever the person has told Perl, and passes that on', async () => {
     const box = await project();
     const env = { PERL5OPT: '-MNot::Installed' };

@@ -19,6 +19,7 @@ export async function launchWithoutHooks(host: Host, file: string): Promise<Laun
   const lineage = new Lineage(commands, randomToken().slice(0, 8));
   const lull = new Lull(files, unhooked, `TORI_SESSION=${host.env.TORI_SESSION}`);
   unhooked.begin({
+    program: file,
     printed: () => lull.printed(),
     authorOf: (file) => (files.drain(), files.story.authorOf(file)),
     seesReads: () => files.seesReads,
