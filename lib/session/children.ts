@@ -16,8 +16,8 @@ export interface Family {
 }
 
 const EVERY_CLASS = new Set<CallClass>(['read', 'net', 'write', 'exec']);
-/** A program on PATH that stands in a run's folder. Builds look at the programs that they use. */
-const SHIM = /\/runs\/\w+\/(git\/bin|server-shims|shell\/(all|few|checks))(\/\w[\w.+-]*)?(?![\w./-])/g;
+/** A program on PATH that stands in a run's folder, or its file for autoconf. Builds look at what they use. */
+const SHIM = /\/runs\/\w+\/(git\/bin|server-shims|shell\/(all|few|checks|config-site\.sh))(\/\w[\w.+-]*)?(?![\w./-])/g;
 
 /** Whether it is denied, or would ask about something outward, secret or untrusted that its family was not allowed. */
 export async function objectsToChild(child: Call, family: Family | undefined, parts: Parts): Promise<boolean> {

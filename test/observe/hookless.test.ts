@@ -218,6 +218,17 @@ input()`;
     },
   );
 
+  test("lets autoconf find the real programs, and the person's own site file", async () => {
+    const configure = `#!/bin/bash -p
+prefix=NONE ac_default_prefix=$HOME
+for site in \${CONFIG_SITE:-"$HOME/etc/config.site"}; do sed d "$site"; . "$site"; done
+echo made >a.js
+echo "$mine $(command -v sed)"`;
+    const box = await project({ files: { configure }, homeFiles: { 'etc/config.site': 'mine=read' } });
+    expect((await play(box, [['sh', './configure']])).stdout).toMatch(/^read (\/usr)?\/bin\/sed\n/);
+    expect(await box.turns()).toMatchObject([{ calls: [{ decision: 'allow' }], changed: ['a.js'], blindEdits: [] }]);
+  });
+
   test('leaves a server able to start programs after tori has gone', async () => {
     const box = await project();
     await box.run('mkfifo', [`${box.temp}/go`]);

@@ -36,10 +36,13 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
     path.join(folder, 'few'),
     [...WATCHED_IN_CHILDREN.split(' '), ...ruled].filter((name) => programs.has(name)),
   );
-  const settings = `tori_relay=${literal(packageFile('hooks/relay.sh'))}\n`;
-  writeFileSync(path.join(folder, 'ask.sh'), settings + readFileSync(packageFile('hooks/ask.sh'), 'utf8'), {
-    mode: 0o600,
-  });
+  const write = (name: string, settings: Record<string, string>): void => {
+    const head = Object.entries(settings).map(([key, value]) => `${key}=${literal(value)}\n`);
+    const text = head.join('') + readFileSync(packageFile(`hooks/${name}`), 'utf8');
+    writeFileSync(path.join(folder, name), text, { mode: 0o600 });
+  };
+  write('ask.sh', { tori_relay: packageFile('hooks/relay.sh') });
+  write('config-site.sh', { tori_shell: folder, tori_sites: host.env.CONFIG_SITE ?? '' });
 
   const answer = async (asker: string, payload: string): Promise<string> => {
     const [count, pid, cwd = '', call, file = '', ...args] = payload.split(SEPARATOR);
@@ -65,7 +68,12 @@ export async function openShellWatch(host: Host, lineage: Lineage, files: FileEv
 
   return {
     prefix: [],
-    env: { PATH: `${folder}/all:${searchPath}`, TORI_CALL: undefined },
+    env: {
+      PATH: `${folder}/all:${searchPath}`,
+      TORI_CALL: undefined,
+      // It is split at blanks, and then matched as a pattern.
+      CONFIG_SITE: `${folder.replace(/\s/g, '?')}/config-site.sh`,
+    },
     onStart(pid) {
       const [file = ''] = host.program;
       lineage.begin({ pid, file, argv: [...host.program, ...host.args], cwd: host.cwd });
