@@ -1,8 +1,7 @@
-// What watching an agent without hooks costs: real builds, the start, and a large repository at rest.
+// What watching an agent without hooks costs: real builds, the start, and execs lost to a signal.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { openSecrets } from '../lib/secrets/values.ts';
 import { BUILDS, buildFiles, runBuild } from '../test/observe/builds.ts';
 import { createSandbox } from '../test/support/sandbox.ts';
@@ -18,7 +17,7 @@ try {
   await builds();
   await start();
   await redaction();
-  if (process.platform === 'linux') await atRest();
+  if (process.platform === 'linux') await lostExecs();
 } finally {
   box.remove();
 }
@@ -62,32 +61,9 @@ async function redaction() {
   report('1,000 redactions of a command', times.redact, '1,000 stat calls', times.stat);
 }
 
-async function atRest() {
-  for (let folder = 0; folder < 5000; folder++) {
-    box.write(
-      Object.fromEntries(Array.from({ length: 10 }, (_, n) => [`big/${folder % 70}/${folder}/${n}.js`, `${n}`])),
-    );
-  }
-  box.git('add', 'big');
-  const run = box.tori(['wrap', '--auto', 'sh', '-c', 'ls >/dev/null; echo ready; read -r _'], {
-    input: undefined,
-    stdin: 'pipe',
-  });
-  await new Promise((resolve) => run.stdout.once('data', resolve));
-  const ticks = () => {
-    const fields = fs.readFileSync(`/proc/${run.pid}/stat`, 'utf8').split(') ')[1].split(' ');
-    return Number(fields[11]) + Number(fields[12]);
-  };
-  await sleep(15_000);
-  const before = ticks();
-  await sleep(5000);
-  const megabytes = Math.round(
-    Number(/VmRSS:\s+(\d+)/.exec(fs.readFileSync(`/proc/${run.pid}/status`, 'utf8'))[1]) / 1024,
-  );
-  console.log(
-    `| memory with 50,000 files | ${megabytes} MB | | | at most 120: ${megabytes <= 120 ? 'met' : 'MISSED'} |`,
-  );
-  console.log(`| CPU in 5 s at rest | ${(ticks() - before) * 10} ms | | | |`);
-  run.stdin.end('\n');
-  await run;
+/** The worst case for the exec watch: dash's job ends at the very moment of its own exec. */
+async function lostExecs() {
+  const line = `dash -c 'for _ in $(seq 5000); do ( true & exec /bin/true ) 2>/dev/null || echo; done | wc -l'`;
+  const lost = parseInt((await runBuild(box, line, 'exec', THINK_MS)).output);
+  console.log(`| execs lost in 5,000 of \`( true & exec /bin/true )\` | ${lost} | | | |`);
 }

@@ -1,26 +1,19 @@
 // A thread that takes each exec from the kernel at once: until then, a signal would make the exec fail.
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from 'node:worker_threads';
-import { cPoll, POLLIN, pollRequest } from './kernel.ts';
-import type { Cleared, Setup } from './messages.ts';
+import { errno } from '../../libc.ts';
+import { ENOTTY, eventsOn, POLLHUP, SYS, syscall } from './kernel.ts';
+import type { Cleared, Message, Setup } from './messages.ts';
 import { Receiver } from './receiver.ts';
 
-const { listener, stop, sieve } = workerData as Setup;
+const { listener, line, sieve } = workerData as Setup;
 const port = parentPort as MessagePort;
 const receiver = new Receiver(listener, sieve, () => receiveMessageOnPort(port)?.message as Cleared | undefined);
-const wanted = pollRequest([listener, stop]);
+const send = (message: Message): void => port.postMessage(message);
+/** The line is cut, or nothing is left under the filter. */
+const isOver = (): boolean => errno() === ENOTTY || (eventsOn(listener) & POLLHUP) !== 0;
 
-port.postMessage('ready');
+port.postMessage(syscall(SYS.gettid, 0, 0, 0));
 port.once('message', () => {
-  while (isWaiting()) {
-    const message = receiver.take();
-    if (message) port.postMessage(message);
-  }
+  while (receiver.take(line, send) || !isOver());
   port.postMessage('done');
 });
-
-/** False once tori says stop, or nothing is left under the filter. */
-function isWaiting(): boolean {
-  while (cPoll(wanted, 2, -1) < 0);
-  const [events, stopped] = [(wanted[1] ?? 0) >>> 16, (wanted[3] ?? 0) >>> 16];
-  return !stopped && (events & POLLIN) !== 0;
-}

@@ -2,7 +2,7 @@
 import { whenReadable } from '../../libc.ts';
 import { kill } from '../../processes/kill.ts';
 import { processOf } from '../../processes/table.ts';
-import { close, IOCTL, ioctl, poll, SYS, syscall } from './kernel.ts';
+import { close, eventsOn, IOCTL, ioctl, SYS, syscall } from './kernel.ts';
 
 const PIDFD_INFO_EXIT = 8n;
 /** A process is looked at again after a twentieth of its age, so its time is about right and a server costs little. */
@@ -25,7 +25,7 @@ export function followExit(pid: number, look: () => void): Followed {
   const stop = whenReadable(handle, () => setImmediate(look));
   return {
     ended() {
-      if (!poll([handle], 0)[0]) return undefined;
+      if (!eventsOn(handle)) return undefined;
       // Until its parent collects it the status is in /proc, and afterwards with the handle.
       const early = processOf(pid)?.status;
       const info = Buffer.alloc(64);

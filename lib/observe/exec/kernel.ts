@@ -10,6 +10,8 @@ const X64 = {
   prctl: 157,
   ppoll: 271,
   ioctl: 16,
+  gettid: 186,
+  tgkill: 234,
 };
 const ARM64 = {
   audit: 0xc00000b7,
@@ -20,6 +22,8 @@ const ARM64 = {
   prctl: 167,
   ppoll: 73,
   ioctl: 29,
+  gettid: 178,
+  tgkill: 131,
 };
 
 export const SYS = { ...(process.arch === 'arm64' ? ARM64 : X64), pidfdOpen: 434, pidfdGetfd: 438 };
@@ -36,13 +40,14 @@ export const FILTER_FLAGS = 0x4 | 0x8 | 0x20;
 export const CLOEXEC = 0x80000;
 export const ENOENT = 2;
 export const ENOTDIR = 20;
+export const ENOTTY = 25;
 export const POLLIN = 0x1;
 export const POLLHUP = 0x10;
 
 export const ioctl = cFunction('int ioctl(int, unsigned long, void *)');
 export const syscall = cFunction('long syscall(long, long, long, long)');
 export const close = cFunction('int close(int)');
-export const cPoll = cFunction('int poll(void *, unsigned long, int)');
+const cPoll = cFunction('int poll(void *, unsigned long, int)');
 
 /** An exec that waits for tori's answer. */
 export interface Notification {
@@ -86,13 +91,9 @@ export function proceed(listener: number, id: bigint): void {
   ioctl(listener, IOCTL.send, goOn);
 }
 
-export function pollRequest(descriptors: number[]): Int32Array {
-  return Int32Array.from(descriptors.flatMap((descriptor) => [descriptor, POLLIN]));
-}
-
-/** What has happened on each descriptor. A timeout of -1 waits for ever. */
-export function poll(descriptors: number[], timeout: number): number[] {
-  const request = pollRequest(descriptors);
-  cPoll(request, descriptors.length, timeout);
-  return descriptors.map((_, index) => (request[index * 2 + 1] ?? 0) >>> 16);
+/** What can be said of the descriptor now, as `POLL` bits. */
+export function eventsOn(descriptor: number): number {
+  const request = Int32Array.of(descriptor, POLLIN);
+  cPoll(request, 1, 0);
+  return (request[1] ?? 0) >>> 16;
 }

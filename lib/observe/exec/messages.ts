@@ -4,8 +4,8 @@ import type { OpenGround } from './routine.ts';
 
 export interface Setup {
   listener: number;
-  /** Becomes readable when the thread is to end. */
-  stop: number;
+  /** A copy of it, which tori takes away when the thread is to end. */
+  line: number;
   sieve: Sieve;
 }
 

@@ -20,13 +20,14 @@ export class Receiver {
     this.routines = new Routines(sieve.ground);
   }
 
-  /** It blocks unless the listener can be read. */
-  take(): Message | undefined {
-    if (ioctl(this.listener, IOCTL.receive, this.bytes.fill(0)) < 0) return undefined;
+  /** Waits for an exec on the listener, or on a copy of it. False when none came. */
+  take(from: number, send: (message: Message) => void): boolean {
+    if (ioctl(from, IOCTL.receive, this.bytes.fill(0)) < 0) return false;
     const notification = readNotification(this.fields);
     const message = isMiss(notification.pid, notification.name) ? undefined : this.sift(notification);
     if (!message || message.type === 'noted') proceed(this.listener, notification.id);
-    return message;
+    if (message) send(message);
+    return true;
   }
 
   private sift(notification: Notification): Message | undefined {

@@ -2,8 +2,8 @@
 import { Worker } from 'node:worker_threads';
 import { whenReadable } from '../../libc.ts';
 import { packageFile } from '../../package-root.ts';
-import { type Bell, openBell } from './bell.ts';
-import { IOCTL, poll, POLLHUP, POLLIN, SYS, syscall } from './kernel.ts';
+import { eventsOn, IOCTL, POLLHUP, POLLIN, SYS, syscall } from './kernel.ts';
+import { Line } from './line.ts';
 import type { Cleared, Message, Setup, Sieve } from './messages.ts';
 import { Receiver } from './receiver.ts';
 
@@ -17,7 +17,7 @@ export class Reception {
   private readonly stopServing: () => void;
   private receiver: Receiver | undefined;
   private serving: Worker | undefined;
-  private bell: Bell | undefined;
+  private line: Line | undefined;
   private done: Promise<void> | undefined;
 
   constructor(
@@ -40,32 +40,35 @@ export class Reception {
   async close(): Promise<void> {
     clearTimeout(this.timer);
     this.stopServing();
-    this.bell?.ring();
+    this.line?.cut();
     await this.done;
+    this.line?.close();
     // What the main thread has taken is still on its way.
     await new Promise(setImmediate);
   }
 
   private serve(): void {
-    const [events = 0] = poll([this.listener], 0);
+    const events = eventsOn(this.listener);
     if (events & POLLHUP) this.stopServing();
     if (!(events & POLLIN)) return;
-    const message = (this.receiver ??= new Receiver(this.listener, this.sieve, () => this.cleared.shift())).take();
-    if (message) setImmediate(this.onMessage, message);
+    this.receiver ??= new Receiver(this.listener, this.sieve, () => this.cleared.shift());
+    this.receiver.take(this.listener, (message) => setImmediate(this.onMessage, message));
   }
 
   private startThread(): void {
-    this.bell = openBell();
+    const line = (this.line = new Line(this.listener));
     const worker = new Worker(packageFile('dist/exec-receiver.cjs'), {
-      workerData: { listener: this.listener, stop: this.bell.descriptor, sieve: this.sieve } satisfies Setup,
+      workerData: { listener: this.listener, line: line.descriptor, sieve: this.sieve } satisfies Setup,
       execArgv: [],
       resourceLimits: { maxYoungGenerationSizeMb: 1 },
     });
     this.done = new Promise((resolve) => {
       worker.on('error', (error: Error) => (this.onFailure(error), resolve()));
-      worker.on('message', (message: Message | 'ready' | 'done') => {
+      worker.on('message', (message: Message | number | 'done') => {
         if (message === 'done') return resolve();
-        if (message !== 'ready') return this.onMessage(message);
+        if (typeof message !== 'number') return this.onMessage(message);
+        // It is ready.
+        line.thread = message;
         this.stopServing();
         (this.serving = worker).postMessage('go');
       });

@@ -4,7 +4,7 @@ import { messageOf } from '../../errors.ts';
 import { whenReadable } from '../../libc.ts';
 import type { Start, Verdict, Watch } from '../hookless/start.ts';
 import { addMarker, isPending, refuse, tell } from './held.ts';
-import { close, poll, POLLHUP, proceed } from './kernel.ts';
+import { close, eventsOn, POLLHUP, proceed } from './kernel.ts';
 import { bindSocket, launcherArguments, leaveKeeper, PERL, PERL_ENV, receiveListener } from './launcher.ts';
 import type { Held, Message, Noted, Patterns } from './messages.ts';
 import { adoptOrphans } from './orphans.ts';
@@ -91,7 +91,7 @@ export function openExecWatch(host: Host, watcher: Watcher): Watch {
       if (listener < 0) listener = receiveListener(socket)?.listener ?? -1;
       close(socket);
       if (listener < 0) return;
-      if (!((poll([listener], 0)[0] ?? 0) & POLLHUP)) leaveKeeper(listener);
+      if (!(eventsOn(listener) & POLLHUP)) leaveKeeper(listener);
       close(listener);
     },
   };
