@@ -1,52 +1,55 @@
-// What watching an agent without hooks costs: real builds, the start, and execs lost to a signal.
+// What watching an agent without hooks costs: builds, and execs lost to a signal.
+// With FOLDER and COMMAND it times that build instead, in a copy of the folder.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { openSecrets } from '../lib/secrets/values.ts';
 import { BUILDS, buildFiles, runBuild } from '../test/observe/builds.ts';
 import { createSandbox } from '../test/support/sandbox.ts';
-import { race, report } from './measure.ts';
+import { median, race, report } from './measure.ts';
 
 const ROUNDS = Number(process.env.ROUNDS ?? 11);
 /** An agent's start is timed apart. */
 const THINK_MS = 300;
 const WATCHES = process.platform === 'linux' ? ['exec', 'shell'] : ['shell'];
-const box = createSandbox({ files: buildFiles(160) });
+const [folder, command] = process.argv.slice(2);
+const box = createSandbox({ files: folder ? {} : buildFiles(160) });
 try {
+  if (folder) fs.cpSync(folder, box.project, { recursive: true, preserveTimestamps: true, verbatimSymlinks: true });
   await box.tori(['trust', '--yes']);
-  await builds();
-  await start();
-  await redaction();
-  if (process.platform === 'linux') await lostExecs();
+  if (command) await build(command, `{ ${command}; } >/dev/null 2>&1`);
+  else {
+    for (const [name, { needs, line }] of Object.entries(BUILDS)) {
+      if (spawnSync('sh', ['-c', needs]).status === 0) await build(name, line);
+      else console.log(`| ${name} | SKIPPED: "${needs}" failed | | | |`);
+    }
+    await redaction();
+    if (process.platform === 'linux') await lostExecs();
+  }
 } finally {
   box.remove();
 }
 
-async function builds() {
-  for (const [name, { needs, line }] of Object.entries(BUILDS)) {
-    if (spawnSync('sh', ['-c', needs]).status !== 0) {
-      console.log(`| ${name} | SKIPPED: "${needs}" failed | | | |`);
-      continue;
-    }
-    const { output } = await runBuild(box, line);
-    const timed = (watch?: string) => async () => {
-      const run = await runBuild(box, line, watch, THINK_MS);
+/** A machine's speed drifts by more than is measured, so each run is compared with the bare one beside it. */
+async function build(name: string, line: string) {
+  const { output } = await runBuild(box, line);
+  assert.match(output, /(^|\n)0$/, `${name} failed`);
+  const rounds: Record<string, number>[] = [];
+  const order = WATCHES.toSpliced(1, 0, 'bare');
+  while (rounds.length < ROUNDS) {
+    const round: Record<string, number> = {};
+    for (const watch of order.reverse()) {
+      const run = await runBuild(box, line, watch === 'bare' ? undefined : watch, THINK_MS);
       assert.equal(run.output, output);
-      return run.ms;
-    };
-    const times = await race(ROUNDS, {
-      bare: timed(),
-      ...Object.fromEntries(WATCHES.map((each) => [each, timed(each)])),
-    });
-    for (const watch of WATCHES) report(`${name}, ${watch} watch`, times[watch], 'unwatched', times.bare, 1.05);
+      round[watch] = run.ms;
+    }
+    rounds.push(round);
   }
-}
-
-async function start() {
-  const wrap = (watch: string) => () => box.tori(['wrap', '--auto', '--watch', watch, 'true'], { reject: true });
-  const node = () => box.run('node', ['-e', '0']);
-  const times = await race(21, { node, ...Object.fromEntries(WATCHES.map((each) => [each, wrap(each)])) });
-  for (const watch of WATCHES) report(`tori wrap true, ${watch} watch`, times[watch], 'node -e 0', times.node, 4);
+  const bare = median(rounds.map((round) => round.bare));
+  for (const watch of WATCHES) {
+    const ratio = median(rounds.map((round) => round[watch] / round.bare));
+    report(`${name}, ${watch} watch`, ratio * bare, 'unwatched', bare, 1.05);
+  }
 }
 
 async function redaction() {

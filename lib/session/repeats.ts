@@ -26,7 +26,7 @@ export function repeatsOf(start: Start, project: string): Repeats {
   if (mayBeDenied([name, path.basename(realPath(start.file))], project)) return 'exact';
   if (FILE_TOOLS.inside.includes(name)) return 'inside';
   const isPlain = isShell(name) ? takesLine(start) : FILE_TOOLS.any.includes(name) || !isKnownProgram(name);
-  return isPlain ? 'any' : 'exact';
+  return isPlain ? 'any' : runsScript(name, start) ? 'sibling' : 'exact';
 }
 
 export function openGround({ project, temp, home, toriPaths }: Surroundings): OpenGround {
@@ -49,6 +49,12 @@ export function openGround({ project, temp, home, toriPaths }: Surroundings): Op
 /** A pattern that matches the text alone. */
 export function exactly(text: string): string {
   return text.replace(/[^\w/]/g, '\\$&');
+}
+
+/** Its last argument is the script, and none is code. */
+function runsScript(name: string, { argv }: Start): boolean {
+  const isInterpreter = isShell(name) || /^(node|python[\d.]*|ruby|perl)$/.test(name);
+  return isInterpreter && argv.slice(1, -1).every((word) => /^--(?!eval|print)/.test(word));
 }
 
 /** A person's own denials can turn on any word, or on what a file is. */

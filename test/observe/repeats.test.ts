@@ -49,6 +49,7 @@ describe.runIf(process.platform === 'linux')('repeats', () => {
       ['rm x', `rm -rf src/../out ${box.temp}/y`],
       ['sh -c true', 'sh -ec cc'],
       ['python3 -c 0', 'python3 -c 0'],
+      ['node --no-warnings src/a.test.js', 'node --no-warnings src/b.test.js'],
     ].map((pair) => pair.map((line) => startOf(line.split(' '))))) {
       expect([later.argv, after(first).has(later), after(first).has({ ...later, tag: 2 })]).toEqual([
         later.argv,
@@ -61,6 +62,9 @@ describe.runIf(process.platform === 'linux')('repeats', () => {
   test.each([
     [{}, 'sh -c true', 'sh other/x.sh'],
     [{}, 'git status', 'git push'],
+    [{}, 'node src/a.js', 'node clone/a.js'],
+    [{}, 'node bin/a.js', 'node bin/vercel.js'],
+    [{}, 'python3 -m a.py', 'python3 -m b.py'],
     [{ '.config/tori/policy.yaml': 'policy:\n  commands:\n    tool drop: deny\n' }, 'tool list', 'tool drop'],
     [{ '.config/tori/policy.yaml': 'policy:\n  hazards:\n    overwrite: deny\n' }, 'cp a.c new', 'cp a.c src/b.c'],
     [{ '.config/tori/settings.json': { denyList: { add: ['tool drop'] } } }, 'tool list', 'tool drop'],

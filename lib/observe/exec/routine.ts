@@ -30,11 +30,12 @@ export class Routines {
     const at = Date.now();
     const key = exactKey(start);
     if (key.length <= LONGEST_KEY) this.known.set(key, { repeats: 'exact', at });
-    if (repeats !== 'exact') this.known.set(programKey(start), { repeats, at });
+    const wider = repeats === 'sibling' ? siblingKey(start) : repeats !== 'exact' && programKey(start);
+    if (wider) this.known.set(wider, { repeats, at });
   }
 
   has(start: Start): boolean {
-    const repeats = this.find(programKey(start));
+    const repeats = this.find(programKey(start)) ?? this.find(siblingKey(start) ?? '');
     const isAlike = repeats && !isMinded(start, this.ground) && (repeats === 'any' || this.staysInside(start));
     return isAlike || this.find(exactKey(start)) !== undefined;
   }
@@ -69,6 +70,13 @@ export function takesLine({ argv }: Start): boolean {
 
 function programKey(start: Start): string {
   return `${start.tag} ${takesLine(start)} ${start.file}`;
+}
+
+/** A test runner starts each file of a folder in a process of its own. An installed tool goes by its script's name. */
+function siblingKey(start: Start): string | undefined {
+  const script = /^([^-].*\/)?\w[\w.-]*\.(?:[cm]?[jt]s|py|rb|pl|sh)$/.exec(start.argv.at(-1) ?? '');
+  if (!script || /bin\/|node_modules|tori\./.test(script[0])) return undefined;
+  return `sibling ${exactKey({ ...start, argv: [...start.argv.slice(0, -1), script[1] ?? ''] })}`;
 }
 
 function exactKey({ tag, file, cwd, argv }: Start): string {

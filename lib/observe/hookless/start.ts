@@ -13,10 +13,10 @@ export interface Start {
 }
 
 /**
- * Which later starts of the program, with the same tag, may go by unjudged: the very same one, those that stay `inside`
- * the project and the temp folders, or `any`. The last two only while they name nothing that the gate minds.
+ * Which later starts of the program, with the same tag, may go by unjudged: the very same one, those of a `sibling`
+ * script, those that stay `inside` the project and the temp folders, or `any`. The last three only while they name nothing that the gate minds.
  */
-export type Repeats = 'exact' | 'inside' | 'any';
+export type Repeats = 'exact' | 'sibling' | 'inside' | 'any';
 
 export interface Verdict {
   /** Why it may not start. */
