@@ -63,8 +63,9 @@ const KINDS: Record<string, Kind> = {
   'an edit': edit('small.js'),
   'an edit of a 1 MB file': { ...edit('large.js'), settleMs: 60 },
   'a command that prints 1 MB': {
-    step: (agent, _, n) => agent.shell(`cat ${n}.js large.js ${n}.js`),
-    leaves: `default ${LAST}`,
+    step: (agent, _, n) => agent.shell(`cat ${n}.js large.js`),
+    // Each agent cuts it short in its own way.
+    leaves: 'const line',
     settleMs: 60,
   },
 };
