@@ -7,3 +7,8 @@ export function shorten(text: string, most: number): string {
 export function squeezed(text: string): string {
   return text.trim().replace(/\s+/g, ' ');
 }
+
+/** A pattern that matches the text alone. */
+export function exactly(text: string): string {
+  return text.replace(/[^\w/]/g, '\\$&');
+}

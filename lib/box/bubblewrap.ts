@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { readProc } from '../processes/table.ts';
+import { childrenOf } from '../processes/table.ts';
 import { realPath } from '../paths.ts';
 import { FORWARDED_SIGNALS } from '../terminal/program.ts';
 import type { Builder } from './box.ts';
@@ -30,7 +30,7 @@ export const bubblewrap: Builder = {
     const sealed = pathsWith(walls, 'none').flatMap((file) => (isFolder(file) ? ['--remount-ro', file] : []));
     return around(walls, [...mounts, ...sealed]);
   },
-  agentBehind: (pid) => Number(/\d+/.exec(readProc(pid, `task/${pid}/children`) ?? '')?.[0] ?? pid),
+  agentBehind: (pid) => childrenOf(pid)[0] ?? pid,
 };
 
 /** bwrap stays as the agent's parent. It must outlive a signal that the agent handles. */

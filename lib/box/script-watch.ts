@@ -12,10 +12,11 @@ import { packageFile } from '../package-root.ts';
 import { isWithin } from '../paths.ts';
 import { objectsToChild } from '../session/children.ts';
 import type { Call } from '../session/events.ts';
-import { exactly, FILE_TOOLS } from '../session/repeats.ts';
+import { FILE_TOOLS } from '../session/repeats.ts';
 import type { Session } from '../session/session.ts';
 import { loadSettings } from '../settings/settings.ts';
 import { analyseCall } from '../shell/analyse.ts';
+import { exactly } from '../text.ts';
 import { deniedPrograms, denyListGrounds } from './deny-list.ts';
 import { Origins } from './origins.ts';
 

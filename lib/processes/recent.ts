@@ -1,5 +1,6 @@
 // The processes that have started since some moment, found without reading the whole table. Linux only.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { pidsInProc } from './table.ts';
 
 const FEW = 40;
 
@@ -13,5 +14,5 @@ export function pidsAfter(first: number): number[] {
   const isNew = (pid: number): boolean => (first <= last ? pid > first && pid <= last : pid > first || pid <= last);
   // Most commands start a few programs and leave none. A thread has a number too, which only the listing leaves out.
   const few = first <= last && last - first <= FEW && Array.from({ length: last - first }, (_, at) => first + at + 1);
-  return few && !few.some((pid) => existsSync(`/proc/${pid}`)) ? [] : readdirSync('/proc').map(Number).filter(isNew);
+  return few && !few.some((pid) => existsSync(`/proc/${pid}`)) ? [] : pidsInProc().filter(isNew);
 }

@@ -30,18 +30,16 @@ const MOST_TRIES = 20;
 
 export const procTable: ProcessTable = {
   processOf(pid) {
-    const stat = readProc(pid, 'stat');
+    const stat = readStat(pid);
     if (!stat) return undefined;
-    const nameEnd = stat.lastIndexOf(')');
-    const fields = stat.slice(nameEnd + 2).split(' ');
+    const { name, fields } = stat;
     const ended = fields[0] === 'Z';
-    const name = stat.slice(stat.indexOf('(') + 1, nameEnd);
     const status = ended ? Number(fields[49]) : undefined;
     return { pid, parent: Number(fields[1]), name, born: fields[19] ?? '', ended, status };
   },
-  allProcesses: () => readdirSync('/proc').flatMap((name) => (Number(name) && procTable.processOf(Number(name))) || []),
+  allProcesses: () => pidsInProc().flatMap((pid) => procTable.processOf(pid) ?? []),
   argvOf: (pid) => readLoaded(pid, 'cmdline')?.replace(/\0+$/, '').split('\0') ?? [],
-  anyNames: (text) => readdirSync('/proc').some((name) => Number(name) && readLoaded(+name, 'cmdline')?.includes(text)),
+  anyNames: (text) => pidsInProc().some((pid) => readLoaded(pid, 'cmdline')?.includes(text)),
   environmentOf: (pid) => readLoaded(pid, 'environ'),
 };
 
@@ -65,12 +63,29 @@ export function readProc(pid: number, file: string): string | undefined {
   return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'utf8'));
 }
 
+export function pidsInProc(): number[] {
+  return readdirSync('/proc').map(Number).filter(Boolean);
+}
+
+/** Linux lists children by the thread that started them. */
+export function childrenOf(pid: number, thread: number | string = pid): number[] {
+  return readProc(pid, `task/${thread}/children`)?.match(/\d+/g)?.map(Number) ?? [];
+}
+
+/** The name may hold blanks and brackets. `fields` are those after it. */
+function readStat(pid: number): { name: string; fields: string[] } | undefined {
+  const stat = readProc(pid, 'stat');
+  if (!stat) return undefined;
+  const nameEnd = stat.lastIndexOf(')');
+  return { name: stat.slice(stat.indexOf('(') + 1, nameEnd), fields: stat.slice(nameEnd + 2).split(' ') };
+}
+
 /** In the middle of an exec these read as empty: the process has memory, but no code in it yet. */
 function readLoaded(pid: number, file: 'cmdline' | 'environ'): string | undefined {
   for (let tries = 0; ; tries++) {
     const text = readProc(pid, file);
     if (text !== '' || tries === MOST_TRIES) return text;
-    const fields = readProc(pid, 'stat')?.split(') ').at(-1)?.split(' ') ?? [];
+    const fields = readStat(pid)?.fields ?? [];
     const [memory, code] = [Number(fields[20]), Number(fields[23])];
     if (!memory) return text;
     if (!code) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);

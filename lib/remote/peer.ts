@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import type { Socket } from 'node:net';
 import { promisify } from 'node:util';
 import { attempt } from '../errors.ts';
+import { pidsInProc } from '../processes/table.ts';
 import { isPerson } from '../runs/person.ts';
 import { isLoopback } from './address.ts';
 import { Rejection } from './rejection.ts';
@@ -40,7 +41,7 @@ function holdersInProc(from: number, to: number): number[] | undefined {
     attempt(() => fs.readdirSync(`/proc/${pid}/fd`))?.some((fd) =>
       names.includes(attempt(() => fs.readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ''),
     );
-  return fs.readdirSync('/proc').map(Number).filter(Boolean).filter(holds);
+  return pidsInProc().filter(holds);
 }
 
 async function holdersByLsof(port: number): Promise<number[]> {

@@ -1,7 +1,7 @@
 // A sign that no process of a session can shed, whatever it does to its parent and its environment. A hard resource limit
 // is inherited and can only be lowered, and Linux has not enforced the one on file locks since 2.4. macOS has no such spare.
 import { cFunction } from '../libc.ts';
-import { readProc } from '../processes/table.ts';
+import { childrenOf, readProc } from '../processes/table.ts';
 import { namesIn, textOf } from '../stored/files.ts';
 
 export const RLIMIT_LOCKS = 10;
@@ -13,7 +13,7 @@ export const prlimit = cFunction('int prlimit(int, int, void *, void *)');
 export function brandDescendants(pid: number = process.pid): void {
   if (process.platform !== 'linux') return;
   for (const thread of threadsOf(pid)) {
-    for (const child of readProc(pid, `task/${thread}/children`)?.match(/\d+/g)?.map(Number) ?? []) {
+    for (const child of childrenOf(pid, thread)) {
       if (limitOf(child) > BRAND) prlimit(child, RLIMIT_LOCKS, new BigUint64Array(2).fill(BigInt(BRAND)), null);
       brandDescendants(child);
     }

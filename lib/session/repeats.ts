@@ -10,6 +10,7 @@ import { isWithin, realPath } from '../paths.ts';
 import { loadSettings } from '../settings/settings.ts';
 import type { Surroundings } from '../shell/facts.ts';
 import { isKnownProgram } from '../shell/programs/tables.ts';
+import { exactly } from '../text.ts';
 
 /** They reach no other machine and run no folder's code. What they start is watched in its turn. */
 export const FILE_TOOLS = {
@@ -44,11 +45,6 @@ export function openGround({ project, temp, home, toriPaths }: Surroundings): Op
     folders: [...new Set([project, ...temp].map(realPath))].filter(isClear),
     minded: new RegExp(minded.join('|'), 'i'),
   };
-}
-
-/** A pattern that matches the text alone. */
-export function exactly(text: string): string {
-  return text.replace(/[^\w/]/g, '\\$&');
 }
 
 /** Its last argument is the script, and none is code. */

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import * as v from 'valibot';
 import { statOf } from '../files.ts';
 import { isWithin, realPath, statePath } from '../paths.ts';
+import { exactly } from '../text.ts';
 import { maybe, text, texts } from './fields.ts';
 import { getJson, putJson } from './files.ts';
 
@@ -65,7 +66,7 @@ export function relocator(births: Births = {}, spell = (path: string): string =>
   }
   if ([...moves].every(([from, to]) => from === to)) return (json) => json;
   const longestFirst = [...moves.keys()].sort((a, b) => b.length - a.length);
-  const starts = longestFirst.map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|');
+  const starts = longestFirst.map(exactly).join('|');
   const pattern = new RegExp(`(?<!\\\\)(?:${starts})(?=[/"])`, 'g');
   return (json) => json.replace(pattern, (from) => moves.get(from) ?? from);
 }

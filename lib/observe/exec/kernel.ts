@@ -38,6 +38,8 @@ export const IOCTL = {
 /** SPEC_ALLOW, NEW_LISTENER and WAIT_KILLABLE_RECV, without which a signal would break off a waiting exec. */
 export const FILTER_FLAGS = 0x4 | 0x8 | 0x20;
 export const CLOEXEC = 0x80000;
+export const AT_FDCWD = -100;
+export const PAGE = 4096;
 export const ENOENT = 2;
 export const ENOTDIR = 20;
 export const ENOTTY = 25;

@@ -1,7 +1,7 @@
 // Another process's memory. /proc/<pid>/mem is closed to us once a sandbox has made the process undumpable; this is not.
 import { addressOf, cFunction } from '../../libc.ts';
+import { PAGE } from './kernel.ts';
 
-const PAGE = 4096;
 /** More than the kernel itself accepts for one exec. */
 const MOST_PAGES = 8192;
 

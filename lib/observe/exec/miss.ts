@@ -1,8 +1,8 @@
 // Most execs are misses in a search through PATH. They are told by two system calls, with next to no JavaScript.
 import { addressOf, cFunction, errno } from '../../libc.ts';
-import { ENOENT } from './kernel.ts';
+import { ENOENT, PAGE } from './kernel.ts';
 
-const [SLASH, PAGE, NAME_AT, LONGEST] = [0x2f, 4096, 32, 256];
+const [SLASH, NAME_AT, LONGEST] = [0x2f, 32, 256];
 /** How the names in /proc and /dev start, which may mean something else to another process. */
 const [PROC, DEV] = [Buffer.from('/pro').readUInt32LE(), Buffer.from('/dev').readUInt32LE()];
 

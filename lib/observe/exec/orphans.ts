@@ -1,5 +1,5 @@
 import { cFunction } from '../../libc.ts';
-import { readProc } from '../../processes/table.ts';
+import { childrenOf, readProc } from '../../processes/table.ts';
 import { tagOf } from './tag.ts';
 
 const PR_SET_CHILD_SUBREAPER = 36;
@@ -17,7 +17,7 @@ export function adoptOrphans(isOrphan: (pid: number) => boolean): () => void {
     Number(/^Seccomp_filters:\s+(\d+)/m.exec(readProc(pid, 'status') ?? '')?.[1]);
   let own: number | undefined;
   const collect = (): void => {
-    const children = readProc(process.pid, `task/${process.pid}/children`)?.match(/\d+/g)?.map(Number) ?? [];
+    const children = childrenOf(process.pid);
     // Only what runs under the watch has a tag, or a filter more than tori.
     const isWatched = (pid: number): boolean =>
       tagOf(pid) !== undefined || filters(pid) > (own ??= filters(process.pid));

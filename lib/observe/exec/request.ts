@@ -3,13 +3,11 @@ import { accessSync, constants, readlinkSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../../errors.ts';
 import type { Start } from '../hookless/start.ts';
-import { type Notification, SYS } from './kernel.ts';
+import { AT_FDCWD, type Notification, SYS } from './kernel.ts';
 import { Memory } from './memory.ts';
 import { tagOf } from './tag.ts';
 
-const AT_FDCWD = -100;
 const SETUID = 0o4000;
-const TIDY = /^(\/\w[\w.+-]*)+$/;
 const OWN_PROC = /^\/(proc\/(thread-)?self|dev(?=\/fd\/))/;
 
 /** From the kernel's `seccomp_notif`. */
@@ -58,11 +56,7 @@ export class Request {
     const cwd = readlinkSync(`/proc/${pid}/cwd`);
     const from = folder === undefined ? cwd : readlinkSync(`/proc/${pid}/fd/${folder}`);
     const isLink = /^\/proc\/\d+\/(exe|fd\/\d+)$/.test(this.lookup);
-    const file = isLink
-      ? readlinkSync(this.lookup)
-      : TIDY.test(this.written)
-        ? this.written
-        : path.resolve(from, this.name);
+    const file = isLink ? readlinkSync(this.lookup) : path.resolve(from, this.name);
     return { pid, file, argv: this.argv, cwd, tag: tagOf(pid) };
   }
 
@@ -80,7 +74,7 @@ function bytesOf(raw: string): Buffer {
 }
 
 function textOf(raw: string): string {
-  return /[\x80-\xff]/.test(raw) ? bytesOf(raw).toString() : raw;
+  return bytesOf(raw).toString();
 }
 
 function modeOfProgram(file: Buffer): number | undefined {

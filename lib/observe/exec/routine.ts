@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { cFunction, errno } from '../../libc.ts';
 import type { Repeats, Start } from '../hookless/start.ts';
-import { ENOENT, ENOTDIR } from './kernel.ts';
+import { AT_FDCWD, ENOENT, ENOTDIR } from './kernel.ts';
 
 /** Where one file name is as good as another to the gate. */
 export interface OpenGround {
@@ -83,7 +83,7 @@ function exactKey({ tag, file, cwd, argv }: Start): string {
   return `${tag}\0${file}\0${cwd}\0${argv.join('\0')}`;
 }
 
-const [OPENAT2, AT_FDCWD, NO_SYMLINKS, ENAMETOOLONG] = [437, -100, 4, 36];
+const [OPENAT2, NO_SYMLINKS, ENAMETOOLONG] = [437, 4, 36];
 const openat2 = cFunction('long syscall(long, long, const char *, void *, long)');
 const how = Uint32Array.of(0, 0, 0, 0, NO_SYMLINKS, 0);
 /** Too long to be a file's name, so nothing is ever opened. */
